@@ -1,0 +1,86 @@
+"""The commands and their flags."""
+
+import argparse
+from pathlib import Path
+
+from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.records import Box
+from ism_desktop.core.view import MAX_DETAIL
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ism-desktop", description="Visual inspection. With no command, the window.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands.add_parser("demo", help="open the window on the simulated line, taught and running")
+
+    def add_command(name: str, summary: str, versioned: bool = True) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument("recipe", type=Path, metavar="RECIPE", help="the recipe's folder")
+        if versioned:
+            command.add_argument("--version", type=int, metavar="N", help="use this version instead of the latest")
+        return command
+
+    _add_teaching_flags(add_command("teach", "teach a recipe, or a new version of one", versioned=False))
+
+    inspect = add_command("inspect", "judge pictures")
+    inspect.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="pictures, or folders of them")
+    inspect.add_argument("--csv", type=Path, metavar="OUT", help="write the table here instead of printing it")
+    inspect.add_argument("--heatmaps", type=Path, metavar="DIR", help="save each picture with its heat map here")
+
+    bench = add_command("bench", "measure how fast this PC inspects and learns a click")
+    bench.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="pictures, or folders of them")
+    bench.add_argument("--json", type=Path, metavar="OUT", help="also write the figures here")
+
+    evaluate = add_command("evaluate", "an acceptance test on parts whose truth is known")
+    evaluate.add_argument("--good", type=Path, required=True, metavar="DIR", help="pictures of good parts")
+    evaluate.add_argument("--bad", type=Path, required=True, metavar="DIR", help="pictures of defective parts")
+    evaluate.add_argument("--report", type=Path, metavar="OUT.html", help="write a report to print and sign")
+
+    accuracy = commands.add_parser("accuracy", help="teach and test on data sets in the MVTec layout")
+    accuracy.add_argument("sets", type=Path, nargs="+", metavar="SET", help="a folder with train/good and test")
+    accuracy.add_argument("--defects", type=int, choices=range(21), default=5, metavar="N", help="to teach (default 5)")
+    accuracy.add_argument("--draws", type=int, choices=range(1, 21), default=3, metavar="N", help="of them (default 3)")
+    accuracy.add_argument("--json", type=Path, metavar="OUT", help="also write the figures here")
+    return parser
+
+
+def _add_teaching_flags(teach: argparse.ArgumentParser) -> None:
+    teach.add_argument("--good", type=Path, metavar="DIR", help="pictures of good parts")
+    teach.add_argument("--bad", type=Path, metavar="DIR", help="pictures of defective parts")
+    teach.add_argument("--clicks", type=Path, metavar="FILE.csv", help="where the defects are: columns image,x,y")
+    teach.add_argument("--unsorted", type=Path, metavar="DIR", help="pictures that nobody has labelled, mostly good")
+    teach.add_argument("--add", action="store_true", help="keep the latest version's pictures and add these")
+    later = teach.add_argument_group("settings, which later versions keep")
+    for flag, meaning in (("--region", "inspect only here"), ("--ignore", "never inspect here")):
+        explained = f"{meaning}; may be repeated; 'none' clears"
+        later.add_argument(flag, type=_box, action="append", metavar="X,Y,W,H", help=explained)
+    later.add_argument("--align", action=argparse.BooleanOptionalAction, help="find a part that lies anywhere")
+    details = range(1, MAX_DETAIL + 1)
+    later.add_argument("--detail", type=int, choices=details, metavar="N", help=f"resolution, 1 to {MAX_DETAIL}")
+    limit = later.add_mutually_exclusive_group()
+    limit.add_argument("--false-rejects", type=_rate, dest="rule", metavar="PERCENT", help="to accept, such as 0.5%%")
+    limit.add_argument("--limit", type=_limit, dest="rule", metavar="SCORE", help="the reject limit, or 'auto'")
+
+
+def _box(text: str) -> Box | None:
+    try:
+        return None if text.lower() == "none" else Box(*map(int, text.split(",")))
+    except (TypeError, ValueError):
+        raise argparse.ArgumentTypeError(f"'{text}' is not an area: give x,y,width,height in whole pixels") from None
+
+
+def _rate(text: str) -> LimitRule:
+    try:
+        number = float(text.removesuffix("%").replace(",", "."))
+        if number < 1 and not text.endswith("%"):
+            raise argparse.ArgumentTypeError(f"'{text}' could mean {number:g}% or {100 * number:g}%: add the % sign")
+        return LimitRule(false_rejects=number / 100)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a percentage between 0 and 100, such as 0.5%") from None
+
+
+def _limit(text: str) -> LimitRule:
+    try:
+        return LimitRule() if text.lower() == "auto" else LimitRule(by_hand=float(text.replace(",", ".")))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

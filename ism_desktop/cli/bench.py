@@ -1,0 +1,82 @@
+"""`ism-desktop bench`."""
+
+import argparse
+import itertools
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ism_desktop.cli.console import check_output, open_recipe, progress_bar, write_json
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.records import Spot
+from ism_desktop.station import lessons
+from ism_desktop.station.inspector import Inspector
+from ism_desktop.station.teacher import Teacher
+from ism_desktop.storage.listing import find_pictures
+from ism_desktop.storage.pictures import read_frame
+
+_WARM_UP, _FRAMES, _LEAST_FRAMES, _ENOUGH_S = 5, 300, 20, 10
+
+
+def run(options: argparse.Namespace) -> int:
+    files = find_pictures(options.paths)
+    check_output(options.json)
+    backend, folder, version, inspector = open_recipe(options)
+    lesson = folder.load_lesson(version)
+    with progress_bar() as progress:
+        times_ms, (first, spot), faults = _time_frames(inspector, files, progress)
+        reteach_s = _time_click(Teacher(backend), lesson, first, spot, progress)
+    p50, p99 = np.percentile(times_ms, [50, 99]).tolist()
+    for file, reason in faults.items():
+        print(f"FAULT, not timed: {file}: {reason}", file=sys.stderr)
+    print(f"Back end: {backend.name}")
+    print(f"One part: {p50:.2f} ms as a rule, and 99% within {p99:.2f} ms ({len(times_ms)} timed).")
+    print(f"This PC keeps up with about {60_000 / p99:.0f} parts a minute, not counting the camera.")
+    print(f"One more click: {reteach_s:.2f} s to an updated model and limit.")
+    figures = {"frame_ms_p50": p50, "frame_ms_p99": p99, "reteach_s": reteach_s}
+    write_json(options.json, {"backend": backend.name, "frames": len(times_ms)} | figures)
+    return 1 if faults else 0
+
+
+def _time_frames(
+    inspector: Inspector, files: list[Path], progress: Progress
+) -> tuple[list[float], tuple[Path, Spot], dict[Path, str]]:
+    """The times, the first judged picture with its worst spot, and the pictures that gave a FAULT."""
+    times_ms: list[float] = []
+    faults: dict[Path, str] = {}
+    first = None
+    for file in tracked(itertools.cycle(files), _FRAMES, "Timing", progress):
+        if len(faults) == len(files):
+            raise Refusal(f"None of the pictures can be inspected. {file}: {faults[file]}")
+        if file in faults:
+            continue
+        frame = read_frame(file, file.name)
+        start = time.perf_counter()
+        inspection = inspector.inspect(frame)
+        elapsed_ms = 1000 * (time.perf_counter() - start)
+        if inspection.spot is None:
+            faults[file] = inspection.reason
+            continue
+        first = first or (file, inspection.spot)
+        times_ms.append(elapsed_ms)
+        timed = len(times_ms) - _WARM_UP
+        if timed == _FRAMES or (timed >= _LEAST_FRAMES and sum(times_ms) > 1000 * _ENOUGH_S):
+            break
+    assert first is not None
+    return times_ms[_WARM_UP:], first, faults
+
+
+def _time_click(teacher: Teacher, lesson: Lesson, file: Path, spot: Spot, progress: Progress) -> float:
+    """As in the window: the lesson is open and fitted, and then one more defect is clicked."""
+    # A taught good picture is set apart first, since the click itself should not be timed with a change of label.
+    lesson = replace(lessons.remove(lesson, lessons.gather([file])[0]), bad=lesson.bad)
+    teacher.preview(lesson, progress)
+    start = time.perf_counter()
+    clicked = replace(lessons.gather([file])[0][0], clicks=(spot,))
+    teacher.preview(lessons.add(lesson, lessons.Pile.BAD, [clicked]))
+    return time.perf_counter() - start

@@ -1,0 +1,1 @@
+"""The method and its records: arrays in, arrays out."""

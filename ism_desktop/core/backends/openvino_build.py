@@ -1,0 +1,59 @@
+"""Convert the torch network for OpenVINO. Run as `python -m ... WEIGHTS FOLDER PRECISION`.
+
+It has a process of its own so that it can be cancelled, and so that the station never holds torch in memory.
+"""
+
+import sys
+from pathlib import Path
+
+import cv2
+import nncf
+import numpy as np
+import openvino
+import torch
+
+from ism_desktop.core.backends import FEATURES
+from ism_desktop.core.network import Features, Responses
+from ism_desktop.core.records import Array
+
+_CALIBRATION_PICTURES = 32
+
+
+def build(weights: Path, folder: Path, precision: str) -> None:
+    example = torch.zeros(1, 64, 64, 3, dtype=torch.uint8)
+    features = openvino.convert_model(Features(weights), example_input=example, input=[1, -1, -1, 3])
+    if precision == "int8":
+        pictures = [_calibration_picture(seed)[None] for seed in range(_CALIBRATION_PICTURES)]
+        # Rounding the pooled cells as well would add noise to the residuals and save no time.
+        pooling = nncf.IgnoredScope(types=["AvgPool", "Concat"], validate=False)
+        features = nncf.quantize(features, nncf.Dataset(pictures), subset_size=len(pictures), ignored_scope=pooling)
+    openvino.save_model(features, folder / "features.xml", compress_to_fp16=False)
+
+    shapes = {"cells": (2, 2, 2, 2), "scale": (), "shared": (3,), "local": (4, 3), "match": ()}
+    examples = {name: torch.ones(*shape, FEATURES) for name, shape in shapes.items()}
+    responses = openvino.convert_model(Responses(), example_input=examples)
+    openvino.save_model(responses, folder / "responses.xml", compress_to_fp16=False)
+
+
+def _calibration_picture(seed: int) -> Array:
+    """Overlapping shapes of all sizes, which have the edge statistics of photographs and favour no product."""
+    random = np.random.default_rng(seed)
+    canvas = np.zeros((512, 512, 3), np.uint8)
+    saturation, smallest = random.choice([0, 0.3, 1]), random.uniform(2, 20)
+    for _ in range(1500):
+        radius = min(smallest / np.sqrt(random.uniform(0.002, 1)), 250)
+        colour = (random.uniform(0, 255) * (1 - saturation) + saturation * random.uniform(0, 255, 3)).tolist()
+        centre = random.integers(0, 512, 2).tolist()
+        if random.random() < 0.5:
+            cv2.circle(canvas, centre, int(radius), colour, cv2.FILLED)
+        else:
+            corners = cv2.boxPoints((centre, (4 * radius, radius * random.uniform(0.05, 1)), random.uniform(0, 180)))
+            cv2.fillConvexPoly(canvas, corners.astype(np.int32), colour)
+    contrast = random.uniform(0.3, 1)
+    picture = contrast * cv2.resize(canvas, (256, 256), interpolation=cv2.INTER_AREA).astype(np.float32)
+    picture += random.uniform(0, 255 * (1 - contrast)) + random.normal(0, random.uniform(0, 8), (256, 256, 1))
+    return picture.clip(0, 255).astype(np.uint8)
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

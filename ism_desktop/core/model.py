@@ -1,0 +1,77 @@
+"""A fitted model, and how its three responses become a heat map and a score."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ism_desktop.core.records import Array
+
+WORST_CELLS = 3
+_BACKGROUND_SHARE = 0.5
+
+
+class Responses(NamedTuple):
+    """What a model makes of pictures. The last axis runs over cells, or over blocks for `local`."""
+
+    shared: Array
+    local: Array
+    match: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """How a picture's cells are arranged, and which of them are inspected."""
+
+    layout: tuple[int, int, int, int]
+    """(block rows, side, block columns, side), where a block is `side` x `side` cells."""
+    inspected: Array
+    """Booleans, (cell rows, cell columns)."""
+
+    def maps(self, responses: Responses) -> Array:
+        """The three responses over the inspected cells alone: (3, ..., inspected cells)."""
+        rows, columns = np.nonzero(self.inspected)
+        cells = rows * self.inspected.shape[1] + columns
+        blocks = rows // self.layout[1] * self.layout[2] + columns // self.layout[1]
+        maps = np.stack([responses.shared[..., cells], responses.local[..., blocks], responses.match[..., cells]])
+        # A good part with a coarser finish raises every cell a little; a defect raises a few by a lot.
+        maps[:2] -= _BACKGROUND_SHARE * maps[:2].mean(axis=-1, keepdims=True)
+        return maps
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The weighted sum of the three maps, on the operator's scale."""
+
+    weights: tuple[float, float, float]
+    offset: float = 0.0
+
+    def __call__(self, maps: Array) -> Array:
+        shared, local, match = self.weights
+        blended: Array = shared * maps[0] + local * maps[1] + match * maps[2] + self.offset
+        return blended
+
+
+def peak(cells: Array) -> Array:
+    """A picture's score: the mean of its worst cells. Their number is fixed, so a speck counts in any picture."""
+    count = min(WORST_CELLS, cells.shape[-1])
+    scores: Array = np.partition(cells, -count, axis=-1)[..., -count:].mean(axis=-1, dtype=np.float64)
+    return scores
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """All that is needed to score cells. The arrays are float32."""
+
+    scale: Array
+    """(features,): evens out the network's channels."""
+    shared: Array
+    """(rank, features): the improved subspace of all cells."""
+    local: Array
+    """(blocks, rank, features): the subspace of each place."""
+    match: Array
+    """(features,): responds to the taught defects. Zero without any."""
+    blend: Blend
+
+    def arrays(self) -> dict[str, Array]:
+        return {"scale": self.scale, "shared": self.shared, "local": self.local, "match": self.match}

@@ -1,0 +1,59 @@
+"""What runs for each part, defined once. Every back end executes these two modules."""
+
+from pathlib import Path
+
+import torch
+import torchvision
+from safetensors import safe_open
+from torch import Tensor, nn
+from torch.nn import functional
+
+_MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+class Features(nn.Module):
+    """ResNet-50 as far as layer 3: uint8 RGB (n, height, width, 3) to cells (n, height / 16, width / 16, 1536)."""
+
+    mean: Tensor
+    gain: Tensor
+
+    def __init__(self, weights: Path) -> None:
+        super().__init__()
+        with torch.device("meta"):
+            resnet = torchvision.models.resnet50()
+        self.conv1, self.bn1 = resnet.conv1, resnet.bn1
+        self.layer1, self.layer2, self.layer3 = resnet.layer1, resnet.layer2, resnet.layer3
+        with safe_open(weights, framework="pt") as file:
+            self.load_state_dict({name: file.get_tensor(name) for name in self.state_dict()}, assign=True)
+        self.register_buffer("mean", 255 * torch.tensor(_MEAN).view(1, 3, 1, 1))
+        self.register_buffer("gain", 1 / 255 / torch.tensor(_DEVIATION).view(1, 3, 1, 1))
+        self.float().eval().requires_grad_(False)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        x = (pictures.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) * self.gain
+        x = functional.max_pool2d(self.bn1(self.conv1(x)).relu(), 3, 2, 1)
+        fine = self.layer2(self.layer1(x))
+        coarse = self.layer3(fine)
+        fine = functional.avg_pool2d(fine, 4, 2, 1, count_include_pad=False)
+        cells = functional.avg_pool2d(torch.cat([fine, coarse], dim=1), 3, 1, 1, count_include_pad=False)
+        return cells.permute(0, 2, 3, 1)
+
+
+class Responses(nn.Module):
+    """One picture's cells against a model: the shared residual, the local residual and the match with the defects.
+
+    `cells` is (block rows, side, block columns, side, features); the other arguments are the arrays of `Model`.
+    The residuals are small differences of large numbers, so this always runs in float32.
+    """
+
+    def forward(self, cells: Tensor, scale: Tensor, shared: Tensor, local: Tensor, match: Tensor) -> tuple[Tensor, ...]:
+        cells = functional.normalize(cells * scale, dim=-1)
+        blocks = functional.normalize(cells.mean(dim=(1, 3)), dim=-1).flatten(0, 1)
+        cells = cells.flatten(0, 3)
+        in_shared = cells @ shared.T
+        in_local = (blocks[:, None] @ local.transpose(1, 2))[:, 0]
+        return _residual(in_shared), _residual(in_local), (cells * match).sum(dim=-1)
+
+
+def _residual(coordinates: Tensor) -> Tensor:
+    return (1 - (coordinates * coordinates).sum(dim=-1)).abs().sqrt()

@@ -1,0 +1,76 @@
+"""A recipe, and the lesson that it is taught from."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.model import Model
+from ism_desktop.core.rates import ErrorRate
+from ism_desktop.core.records import TYPICAL_SCORE, Array, Spot
+from ism_desktop.core.view import Framing, View
+
+
+@dataclass(frozen=True)
+class Example:
+    """A picture to teach from."""
+
+    name: str
+    sha256: str
+    size: tuple[int, int]
+    path: Path
+    clicks: tuple[Spot, ...] = ()
+    batch: int = 0
+    """0 for the first pictures, then counting up each time that good ones are added to a saved recipe."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Everything that the user supplied. Teaching it again gives the same recipe."""
+
+    good: tuple[Example, ...] = ()
+    bad: tuple[Example, ...] = ()
+    unsorted: tuple[Example, ...] = ()
+    framing: Framing = field(default_factory=Framing)
+    rule: LimitRule = field(default_factory=LimitRule)
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        return self.good + self.bad + self.unsorted
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What teaching learned from, and what to expect of it."""
+
+    good_pictures: int
+    defect_pictures: int
+    defect_spots: int
+    false_rejects: ErrorRate
+    escapes: ErrorRate
+    tail_rate: float
+    """The false-reject rate that stands for this limit when it is carried to the next version."""
+    choice: dict[str, float]
+    backend: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    view: View
+    limit: float
+    levels: tuple[float, float]
+    """The darkest and the brightest mean grey value of good parts."""
+    probe_scores: tuple[float, ...]
+    summary: Summary
+
+    def __post_init__(self) -> None:
+        if not (TYPICAL_SCORE < self.limit < math.inf and 0 < self.levels[0] <= self.levels[1]):
+            raise ValueError("the limit or the brightness range is out of range")
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    settings: Settings
+    model: Model
+    probes: Array
+    """A few prepared good pictures. If they no longer get `probe_scores`, this PC computes differently."""

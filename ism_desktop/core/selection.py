@@ -1,0 +1,35 @@
+"""Which good pictures go into the fit, and with what weight, so that memory does not grow with their number."""
+
+import warnings
+
+import numpy as np
+from scipy.cluster.vq import kmeans2
+
+from ism_desktop.core.parts import rank_within
+from ism_desktop.core.records import Array
+
+PICTURES_PER_PART = 6
+_LOOKS = 16
+_BATCH_SHARE, _HIGHEST_WEIGHT = 0.12, 8
+
+
+def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int) -> Array:
+    """Indices of up to `capacity` usable pictures, taken in turn from each look, so that a rare look counts too.
+
+    A look is a cluster of the pictures' mean features. Pictures added in later batches get up to half the places.
+    """
+    order = np.random.default_rng(0).permutation(np.flatnonzero(usable))
+    if len(order) <= capacity:
+        return np.sort(order)
+    with warnings.catch_warnings(action="ignore"):  # An empty cluster does no harm.
+        _, looks = kmeans2(summaries[order], _LOOKS, minit="++", rng=0)
+    turns = rank_within(looks)
+    added = np.flatnonzero(batches[order] > 0)
+    turns[added[np.argsort(rank_within(batches[order][added]), kind="stable")[: capacity // 2]]] = -1
+    return np.sort(order[np.argsort(turns, kind="stable")[:capacity]])
+
+
+def batch_weights(batches: Array) -> Array:
+    """A correction or a small new batch weighs more than its share, or it would hardly move the subspaces."""
+    sizes = np.bincount(batches)[batches]
+    return np.where(batches > 0, np.clip(_BATCH_SHARE * len(batches) / sizes, 1, _HIGHEST_WEIGHT), 1.0)

@@ -1,0 +1,1 @@
+"""The station itself: teaching, inspecting and their workers. The window and the commands both drive it."""

@@ -1,0 +1,98 @@
+"""Build and change lessons: pictures, their labels and their clicks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+
+from ism_desktop.core.errors import BadPicture, Refusal
+from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.progress import Progress, silent, tracked
+from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.records import Spot
+from ism_desktop.station.prefetch import prefetched
+from ism_desktop.storage.files import sha256
+from ism_desktop.storage.listing import find_pictures
+from ism_desktop.storage.pictures import read_bytes, upright_size
+from ism_desktop.storage.recipes import RecipeFolder
+
+MAX_PICTURES = 20_000
+
+
+class Pile(StrEnum):
+    """The values are the fields of `Lesson`."""
+
+    GOOD = "good"
+    BAD = "bad"
+    UNSORTED = "unsorted"
+
+    def of(self, lesson: Lesson) -> tuple[Example, ...]:
+        examples: tuple[Example, ...] = getattr(lesson, self)
+        return examples
+
+
+def unreadable_note(name: str, error: BadPicture) -> str:
+    return f"Left out {name}: {error}"
+
+
+def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Example], list[str]]:
+    """The pictures in these folders and files, and a note for each one that is not readable."""
+    files = find_pictures(paths)
+    if len(files) > MAX_PICTURES:
+        raise Refusal(f"There are {len(files)} pictures, and a recipe takes {MAX_PICTURES} at most. Choose fewer.")
+
+    def describe(file: Path) -> Example | str:
+        root = next((path for path in paths if path in file.parents), file.parent)
+        name = file.relative_to(root).as_posix()
+        try:
+            data = read_bytes(file)
+            return Example(name, sha256(data), upright_size(data), file.absolute())
+        except BadPicture as error:
+            return unreadable_note(name, error)
+
+    found = list(tracked(prefetched(describe, files), len(files), "Adding pictures", progress))
+    examples, notes = [item for item in found if not isinstance(item, str)], [n for n in found if isinstance(n, str)]
+    if not examples:
+        raise Refusal(f"No picture in {paths[0]} can be read. {notes[0]}")
+    return examples, notes
+
+
+def add(lesson: Lesson, pile: Pile, examples: Iterable[Example], batch: int = 0) -> Lesson:
+    """Put pictures on a pile. A picture is on one pile, once: its newest label counts, and its clicks add up."""
+    kept = {example.sha256: example for example in pile.of(lesson)}
+    for example in examples:
+        earlier = kept[example.sha256].clicks if example.sha256 in kept else ()
+        clicks = tuple(dict.fromkeys(earlier + example.clicks)) if pile is Pile.BAD else ()
+        kept[example.sha256] = replace(example, clicks=clicks, batch=batch)
+    return _with_pile(remove(lesson, kept.values()), pile, kept.values())
+
+
+def remove(lesson: Lesson, examples: Iterable[Example]) -> Lesson:
+    gone = {example.sha256 for example in examples}
+    for pile in Pile:
+        lesson = _with_pile(lesson, pile, (example for example in pile.of(lesson) if example.sha256 not in gone))
+    return lesson
+
+
+def set_clicks(lesson: Lesson, example: Example, clicks: Iterable[Spot]) -> Lesson:
+    changed = replace(example, clicks=tuple(clicks))
+    return _with_pile(lesson, Pile.BAD, (changed if bad.sha256 == example.sha256 else bad for bad in lesson.bad))
+
+
+def next_batch(lesson: Lesson) -> int:
+    return max((example.batch for example in lesson.good + lesson.unsorted), default=-1) + 1
+
+
+def continued(folder: RecipeFolder, version: int) -> Lesson:
+    """A version's lesson, as the start of the next version.
+
+    Scores shift between versions, so a limit that was set by hand goes on as the false-reject rate that it gave.
+    """
+    lesson = folder.load_lesson(version)
+    if lesson.rule.by_hand is None:
+        return lesson
+    return replace(lesson, rule=LimitRule(false_rejects=folder.load_settings(version).summary.tail_rate))
+
+
+def _with_pile(lesson: Lesson, pile: Pile, examples: Iterable[Example]) -> Lesson:
+    return replace(lesson, **{pile.value: tuple(examples)})  # type: ignore[arg-type]

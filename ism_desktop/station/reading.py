@@ -1,0 +1,98 @@
+"""Take a lesson's pictures through the lens and the network."""
+
+import math
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ism_desktop.core.alignment import reference_pose
+from ism_desktop.core.backends import FEATURES, Backend
+from ism_desktop.core.depth import bits_needed, to_8_bits
+from ism_desktop.core.errors import BadPicture, Refusal
+from ism_desktop.core.parts import likeness
+from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.recipe import Example
+from ism_desktop.core.records import Array, Pixels
+from ism_desktop.core.view import Framing, Lens, Prepared, View, expose, frame_view
+from ism_desktop.station.prefetch import prefetched
+from ism_desktop.storage.pictures import decode
+from ism_desktop.storage.recipes import example_bytes
+
+_PLANNING_PICTURES = 15
+_MEMORY_BYTES = 500_000_000
+
+
+def example_pixels(example: Example) -> Pixels:
+    return decode(example_bytes(example))
+
+
+def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
+    """Decide the view from the sizes of all the good pictures and the pixels of the first few."""
+    view, crops, depths, failure = None, [], [], ""
+    for example in examples:
+        progress("Looking at the pictures", len(crops), _PLANNING_PICTURES)
+        try:
+            pixels = example_pixels(example)
+            if pixels.dtype != np.uint8:
+                depths.append(bits_needed(pixels))
+                pixels = to_8_bits(pixels, max(depths))
+            if view is None:
+                pose = reference_pose(pixels) if framing.align else None
+                view = frame_view(framing, [example.size, *(other.size for other in examples)], pose)
+            crops.append(Lens(view).crop(pixels)[0])
+        except BadPicture as error:
+            failure = failure or f"{example.name}: {error}"
+        if len(crops) == _PLANNING_PICTURES:
+            break
+    if view is None or not crops:
+        raise Refusal(f"None of the good pictures can be used. {failure}")
+    return replace(expose(view, crops), bits=max(depths, default=None))
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    prepared: Prepared
+    likeness: Array
+
+
+class Reader:
+    """For one thread at a time."""
+
+    def __init__(self, backend: Backend, view: View) -> None:
+        self.lens = Lens(view)
+        self.extract = backend.extractor(self.lens.grid)
+
+    def see(self, example: Example, nudge: np.random.Generator | None = None) -> Seen | BadPicture:
+        try:
+            pixels = self.lens.to_8_bits(example_pixels(example))
+            return Seen(self.lens.prepare(pixels, nudge), likeness(pixels))
+        except BadPicture as error:
+            return error
+
+    def prepare(
+        self, examples: Sequence[Example], stage: str, progress: Progress, nudged: bool = False
+    ) -> Iterator[Prepared]:
+        """For pictures that were seen before, so that a failure now means that the file has changed."""
+
+        def prepare_one(index: int) -> Prepared:
+            try:
+                nudge = np.random.default_rng(index) if nudged else None
+                return self.lens.prepare(example_pixels(examples[index]), nudge)
+            except BadPicture as error:
+                raise Refusal(f"{examples[index].name}: {error}") from error
+
+        return tracked(prefetched(prepare_one, range(len(examples))), len(examples), stage, progress)
+
+    def room_for(self, pictures: int) -> Array:
+        """An array for the cells of that many pictures: in memory, or in a temporary file when the view is fine."""
+        shape = pictures, self.lens.grid.inspected.size, FEATURES
+        if 4 * math.prod(shape) <= _MEMORY_BYTES:
+            return np.empty(shape, np.float32)
+        with tempfile.TemporaryFile() as file:
+            # Real bytes, so that a full disk is an error now and not a crash later.
+            for _ in range(pictures):
+                file.write(bytes(4 * math.prod(shape[1:])))
+            file.flush()
+            return np.asarray(np.memmap(file, np.float32, "r+", shape=shape))

@@ -1,0 +1,76 @@
+"""Keep the network's OpenVINO form beside the weights, building it when it is missing or damaged."""
+
+import contextlib
+import importlib.metadata
+import logging
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import filelock
+
+import ism_desktop.core
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.progress import Progress
+from ism_desktop.storage.files import file_sha256, sha256, write_atomically
+from ism_desktop.storage.folders import cache_folder
+from ism_desktop.storage.weights import SHA256
+
+_FILES = ("features.xml", "features.bin", "responses.xml", "responses.bin")
+_STAGE = "Preparing the network for this PC (once)"
+_CORE = Path(ism_desktop.core.__file__).parent
+
+
+def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
+    # Whatever shapes the result is in its name, so a new release never runs an old network.
+    sources = b"".join((_CORE / name).read_bytes() for name in ("network.py", "backends/openvino_build.py"))
+    key = sha256(sources + f"{SHA256} {importlib.metadata.version('openvino')}".encode())[:12]
+    folder = cache_folder() / f"openvino-{precision}-{key}"
+    if _is_whole(folder):
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder.parent / "build.lock")
+    while not lock.is_locked:
+        progress(_STAGE, 0, 0)
+        with contextlib.suppress(filelock.Timeout):
+            lock.acquire(timeout=0.1)
+    try:
+        if not _is_whole(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            _build(weights, folder, precision, progress)
+            write_atomically(folder / "checksums", _checksums(folder))
+    finally:
+        lock.release()
+    return folder
+
+
+def _checksums(folder: Path) -> bytes:
+    return "".join(f"{file_sha256(folder / name)}  {name}\n" for name in _FILES).encode()
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return (folder / "checksums").read_bytes() == _checksums(folder)
+    except FileNotFoundError:
+        return False
+
+
+def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> None:
+    module = "ism_desktop.core.backends.openvino_build"
+    command = [sys.executable, "-X", "utf8", "-m", module, str(weights.absolute()), str(folder), precision]
+    with tempfile.TemporaryFile() as output:
+        with subprocess.Popen(command, stdout=output, stderr=output, cwd=_CORE.parents[1]) as process:
+            try:
+                while process.poll() is None:
+                    progress(_STAGE, 0, 0)
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        process.wait(0.1)
+            finally:
+                process.kill()
+        if process.returncode:
+            output.seek(0)
+            logging.getLogger(__name__).error("Building failed:\n%s", output.read().decode(errors="replace"))
+            raise Refusal("The network could not be prepared for OpenVINO. The log says why; try installing again.")

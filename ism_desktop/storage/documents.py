@@ -1,0 +1,51 @@
+"""JSON files with a format version and a checksum."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.storage.files import sha256, write_atomically
+
+FORMAT = 1
+MAX_BYTES = 50_000_000
+T = TypeVar("T")
+
+
+class Damaged(Exception):
+    """A stored file is not as it was written. The message says how."""
+
+
+def write_document(path: Path, content: object) -> None:
+    plain = msgspec.to_builtins(content, enc_hook=lambda path: path.as_posix())
+    document = {"format": FORMAT, "sha256": _checksum(plain), "content": plain}
+    write_atomically(path, json.dumps(document, indent=1).encode())
+
+
+def read_document(path: Path, kind: type[T]) -> T:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise Damaged(f"{path.name} is far too large")
+        document = msgspec.convert(json.loads(path.read_bytes()), _Envelope)
+        if document.format > FORMAT:
+            raise Refusal(f"{path} was saved by a newer ISM Desktop (format {document.format}). Update this PC.")
+        if document.format != FORMAT or document.sha256 != _checksum(document.content):
+            raise Damaged(f"{path.name} fails its checksum")
+        return msgspec.convert(document.content, kind, dec_hook=lambda _, text: Path(text))
+    except FileNotFoundError as error:
+        raise Damaged(f"{path.name} is missing") from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise Damaged(f"{path.name} cannot be read: {error}") from error
+
+
+class _Envelope(msgspec.Struct):
+    format: int
+    sha256: str = ""
+    content: Any = None
+
+
+def _checksum(plain: object) -> str:
+    """Of the values and not of their layout, which copying between systems may change."""
+    return sha256(json.dumps(plain, sort_keys=True).encode())

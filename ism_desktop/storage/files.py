@@ -1,0 +1,56 @@
+"""Writing that survives a power cut, and checksums."""
+
+import hashlib
+import os
+import sys
+import time
+import uuid
+from pathlib import Path
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def scratch_name(path: Path) -> Path:
+    """A hidden name beside `path`, so that renaming is atomic and nobody reads a half-written file."""
+    return path.with_name(f".{uuid.uuid4().hex}.partial")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_name(path)
+    try:
+        with scratch.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        rename(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def rename(source: Path, target: Path) -> None:
+    # On Windows a virus scanner holds new files open for a moment.
+    for pause_s in (0.05, 0.2, 0.5):
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause_s)
+    source.replace(target)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the renames in this folder last. Windows has no such call."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

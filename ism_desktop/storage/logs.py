@@ -1,0 +1,22 @@
+"""The station's log, in rotating files in the data folder."""
+
+import logging
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from ism_desktop.storage.folders import data_folder
+
+
+def log_file() -> Path:
+    return data_folder() / "logs" / "ism-desktop.log"
+
+
+def start_logging() -> None:
+    log_file().parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(log_file(), "a", 2_000_000, 5, encoding="utf-8", errors="backslashreplace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logger = logging.getLogger("ism_desktop")
+    for earlier in logger.handlers:
+        earlier.close()
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)

@@ -1,0 +1,115 @@
+"""Read and write picture files. A file that is not whole never yields pixels."""
+
+import io
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from ism_desktop.core.errors import BadPicture
+from ism_desktop.core.records import Frame, Pixels
+
+MAX_PIXELS = 100_000_000
+MAX_BYTES = 1_000_000_000
+_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF")
+_TOO_LARGE = f"more than {MAX_PIXELS // 10**6} megapixels. Use a smaller picture."
+_CUT_OFF = "The file is cut off or damaged. Take or copy the picture again."
+
+# The size is checked below, and Pillow's other warnings are about metadata that is not used.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadPicture(f"The file is larger than {MAX_BYTES // 10**9} GB. Use a smaller picture.")
+        return path.read_bytes()
+    except OSError as error:
+        raise BadPicture(f"The file cannot be read: {error.strerror}. Check that it is there and readable.") from error
+
+
+def read_frame(path: Path, name: str) -> Frame:
+    try:
+        return Frame(name, decode(read_bytes(path)))
+    except BadPicture as error:
+        return Frame(name, fault=str(error))
+
+
+def upright_size(data: bytes) -> tuple[int, int]:
+    """The width and height, without decoding the picture."""
+    image = _open(data)
+    try:
+        # Pillow has already turned a TIFF's size, and would decode a PNG to look for its orientation.
+        turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    except Exception as error:
+        raise BadPicture(_CUT_OFF) from error
+    return (image.height, image.width) if turned else image.size
+
+
+def decode(data: bytes) -> Pixels:
+    """The upright picture at its full depth, without alpha. Of several pages, the first."""
+    image = _open(data)
+    try:
+        return _with_opencv(data, image) if _suits_opencv(image) else _with_pillow(image)
+    except BadPicture:
+        raise
+    except Exception as error:  # Decoders raise all kinds of errors for broken files.
+        raise BadPicture(_CUT_OFF) from error
+
+
+def encode_png(pixels: Pixels) -> bytes:
+    ordered = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".png", ordered)[1].tobytes()
+
+
+def _open(data: bytes) -> Image.Image:
+    if not data:
+        raise BadPicture("The file is empty. Take or copy the picture again.")
+    try:
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    except Image.DecompressionBombError as error:
+        raise BadPicture(f"The picture has {_TOO_LARGE}") from error
+    except Exception as error:
+        raise BadPicture("The file is damaged, or is not a PNG, JPEG, BMP, TIFF or WebP picture.") from error
+    if image.width * image.height > MAX_PIXELS:
+        raise BadPicture(f"The picture is {image.width} x {image.height}, {_TOO_LARGE}")
+    return image
+
+
+def _suits_opencv(image: Image.Image) -> bool:
+    """OpenCV is faster and keeps 16-bit colour, but misreads some kinds of BMP and TIFF that Pillow reads rightly."""
+    if image.format == "TIFF":
+        tags = image.getexif()
+        deep = 16 in np.atleast_1d(tags.get(ExifTags.Base.BitsPerSample, 1))
+        premultiplied = 1 in np.atleast_1d(tags.get(ExifTags.Base.ExtraSamples, 0))
+        return deep and image.mode in ("RGB", "RGBA") and not premultiplied
+    return image.format in ("JPEG", "MPO", "PNG")
+
+
+def _with_opencv(data: bytes, image: Image.Image) -> Pixels:
+    if image.format == "TIFF":
+        image.load()  # OpenCV fills a damaged strip without a word.
+    # A writer that sizes the file first leaves zeros where the end mark belongs, and the decoder paints them grey.
+    elif image.format != "PNG" and data.find(b"\xff\xd9", image.fp.tell()) < 0:  # type: ignore[attr-defined]
+        raise BadPicture(_CUT_OFF)
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
+    if pixels is None:
+        raise BadPicture(_CUT_OFF)
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
+
+
+def _with_pillow(image: Image.Image) -> Pixels:
+    image.load()
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode == "La":
+        image = image.convert("LA")
+    if image.mode[0] not in "IF":
+        return np.asarray(image.convert("L" if image.mode in ("1", "L", "LA") else "RGB"))
+    values = np.asarray(image)
+    if not 0 <= values.min() <= values.max() <= 65535:
+        raise BadPicture("The picture has values that are not numbers from 0 to 65535. Save it with 8 or 16 bits.")
+    if image.mode == "F":
+        values = np.rint(values * 65535 if values.max() <= 1 else values)
+    return values.astype(np.uint16)

@@ -1,0 +1,1 @@
+"""The window. Widgets draw and forward; the logic is in `station`."""
