@@ -28,7 +28,9 @@ class LimitRule:
         if self.false_rejects is not None and not 0 < self.false_rejects < 1:
             raise ValueError("the false-reject rate must lie between 0% and 100%")
         if self.by_hand is not None and not TYPICAL_SCORE < self.by_hand <= 1000:
-            raise ValueError(f"the limit must be above {TYPICAL_SCORE:g}, a typical good part's score, and 1000 at most")
+            raise ValueError(
+                f"the limit must be above {TYPICAL_SCORE:g}, a typical good part's score, and 1000 at most"
+            )
 
     def limit(self, good: Array, parts: int, defects: Array) -> float:
         """`good` and `defects` are left-out scores, and `parts` counts the distinct good parts."""

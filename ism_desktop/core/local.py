@@ -28,7 +28,7 @@ class LocalSubspaces:
 
     def fit(self, weights: Array) -> Array:
         """Bases of shape (places, rank, features), from the pictures whose weight is above 0."""
-        used = np.count_nonzero(weights)
+        used = int(np.count_nonzero(weights))
         roots = np.sqrt(weights, dtype=np.float32)[:, None]
         width = min(used, RANK + _SPARE_DIRECTIONS)
         # Subspace iteration: only the leading eigenvectors are needed, and a full solve per place is 5 times slower.

@@ -11,16 +11,18 @@ from ism_desktop.core.records import Array, Pixels
 from ism_desktop.core.subspace import unit
 
 FOLDS = 5
-_NOISE = 0.001
+_NOISE = 0.008
 _NEIGHBOURS = 10
-_GAP = 0.35
+_GAP = 0.4
 
 
 def likeness(pixels: Pixels) -> Array:
     """A unit vector of the picture's coarse texture, which exposure does not change."""
     small = cv2.resize(to_grey(resize(pixels, (128, 128))).astype(np.float32), (32, 32), interpolation=cv2.INTER_AREA)
-    # The constant makes blank pictures alike.
-    return unit(np.append((small - cv2.GaussianBlur(small, (0, 0), 2)).ravel(), np.float32(0.01)))
+    # Edges are the same on every part, and clipping them leaves the say to the surface, which is each part's own.
+    texture = (small / max(float(small.mean()), 1) * 50).astype(np.float32)
+    texture = (texture - cv2.GaussianBlur(texture, (0, 0), 1)).clip(-1, 1)
+    return unit(np.append(texture.ravel(), np.float32(0.1)))  # The constant makes blank pictures alike.
 
 
 def group_parts(likenesses: Array) -> Array:

@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 4096
 
 
 def channel_scale(cells: Array) -> Array:
-    """Damp the loud channels by half, in decibels, so that the quiet ones are heard. `cells` is (n, cells, features)."""
+    """Damp the loud channels so that the quiet ones are heard. `cells` is (n, cells, features)."""
     loudness = np.sqrt(np.mean([np.square(picture[::5]).mean(axis=0) for picture in cells], axis=0))
     scale: Array = 1 / np.sqrt(loudness + 0.3 * loudness.mean())
     return scale
@@ -138,7 +138,7 @@ class LeftOut:
     def __init__(self, pictures: Sequence[Array], folds: Array, fits: Sequence[GoodFit], grid: Grid) -> None:
         self.fits, self.grid, self._folds = fits, grid, folds
         self._scored = [
-            Scored([pictures[index] for index in np.flatnonzero(folds == fold)], fit, grid)
+            Scored([pictures[index] for index in np.flatnonzero(folds == fold).tolist()], fit, grid)
             for fold, fit in enumerate(fits)
         ]
 

@@ -27,6 +27,10 @@ _UNUSUAL = TYPICAL_SCORE + 2 * SPREAD
 class GoodParts:
     """The good and unsorted pictures of a lesson, read and fitted. Its arrays run parallel to `examples`."""
 
+    sample: Array
+    """The indices of the pictures in `left_out`."""
+    left_out: LeftOut
+
     def __init__(self, backend: Backend, lesson: Lesson, progress: Progress) -> None:
         offered = lesson.good + lesson.unsorted
         _check_enough(len(offered), len(offered), [])
@@ -58,7 +62,8 @@ class GoodParts:
         """See every picture once. Keep the cells while there is room, and return each picture's mean cell."""
         self.examples: list[Example] = []
         self.notes: list[str] = []
-        likenesses, levels, summaries, probes = [], [], [], []
+        likenesses, levels, summaries = [], [], []
+        probes: list[Array] = []
         results = tracked(prefetched(self.reader.see, offered), len(offered), "Reading good parts", progress)
         for example, seen in zip(offered, results, strict=True):
             if isinstance(seen, BadPicture):

@@ -30,7 +30,8 @@ def example_pixels(example: Example) -> Pixels:
 
 def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
     """Decide the view from the sizes of all the good pictures and the pixels of the first few."""
-    view, crops, depths, failure = None, [], [], ""
+    view, depths, failure = None, [], ""
+    crops: list[Pixels] = []
     for example in examples:
         progress("Looking at the pictures", len(crops), _PLANNING_PICTURES)
         try:

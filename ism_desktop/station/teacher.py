@@ -53,7 +53,7 @@ class Teacher:
     """For one thread at a time."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self.backend = backend
         self._good: GoodParts | None = None
         self._good_key: object = None
         self._pictures: dict[str, DefectPicture] = {}
@@ -65,6 +65,10 @@ class Teacher:
     def teach(self, lesson: Lesson, progress: Progress = silent) -> Taught:
         """For a version to save: settings chosen by cross-validation, and a limit from all the good pictures."""
         return self._teach(lesson, progress, thorough=True)
+
+    def forget(self) -> None:
+        """Free the cells of the good parts, which are most of teaching's memory."""
+        self._good, self._pictures = None, {}
 
     def _teach(self, lesson: Lesson, progress: Progress, thorough: bool) -> Taught:
         if len(lesson.bad) > MAX_DEFECT_PICTURES or len(lesson.examples) > lessons.MAX_PICTURES:
@@ -88,12 +92,12 @@ class Teacher:
             escapes=ErrorRate.count(missed, np.array([defect.part for defect in defects])),
             tail_rate=rate_at_limit(trial.good, limit),
             choice=asdict(trial.choice),
-            backend=self._backend.name,
+            backend=self.backend.name,
         )
         model = _model(good, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
         levels = good.levels[~good.set_aside]
         settings = Settings(good.reader.lens.view, limit, (float(levels.min()), float(levels.max())), (), summary)
-        inspector = Inspector(self._backend, Recipe(settings, model, good.probes))
+        inspector = Inspector(self.backend, Recipe(settings, model, good.probes))
         probe_scores = tuple(inspector.scorer(probe)[0] for probe in good.probes)
         inspector.recipe = replace(inspector.recipe, settings=replace(settings, probe_scores=probe_scores))
 
@@ -106,8 +110,8 @@ class Teacher:
     def _good_parts(self, lesson: Lesson, progress: Progress) -> GoodParts:
         key = lesson.good, lesson.unsorted, lesson.framing
         if self._good is None or key != self._good_key:
-            self._good, self._pictures = None, {}  # Free the old cells before the new ones are read.
-            self._good, self._good_key = GoodParts(self._backend, lesson, progress), key
+            self.forget()
+            self._good, self._good_key = GoodParts(self.backend, lesson, progress), key
         return self._good
 
     def _defects(
@@ -143,7 +147,7 @@ class Teacher:
         for fold, (fit, correction) in enumerate(zip(good.left_out.fits, trial.corrections, strict=True)):
             rest = np.flatnonzero(np.isnan(scores) & (good.folds == fold))
             if len(rest):
-                scorer = Scorer(self._backend, good.reader.lens, _model(good, fit, correction, trial.blend))
+                scorer = Scorer(self.backend, good.reader.lens, _model(good, fit, correction, trial.blend))
                 stage = f"Scoring left-out parts, round {fold + 1} of {len(trial.corrections)}"
                 prepared = good.reader.prepare([good.examples[picture] for picture in rest], stage, progress)
                 scores[rest] = [scorer(picture.pixels)[0] for picture in prepared]

@@ -45,7 +45,9 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
     if not path.is_file():
         raise Refusal(f"There is no clicks file {path}. Check the path.")
     if path.stat().st_size > MAX_BYTES:
-        raise Refusal(f"The clicks file {path} is larger than {MAX_BYTES // 10**6} MB. Check that it is the right file.")
+        raise Refusal(
+            f"The clicks file {path} is larger than {MAX_BYTES // 10**6} MB. Check that it is the right file."
+        )
     text = str(charset_normalizer.from_bytes(path.read_bytes()).best()).lstrip("\ufeff")
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)

@@ -60,5 +60,5 @@ def _download(path: Path, progress: Progress) -> None:
             progress(_STAGE, min(self.received, SIZE_BYTES) // 10**6, SIZE_BYTES // 10**6)
 
     progress(_STAGE, 0, SIZE_BYTES // 10**6)
-    options = {"local_dir": path.parent, "force_download": path.exists(), "tqdm_class": Reporter}
+    options: dict[str, Any] = {"local_dir": path.parent, "force_download": path.exists(), "tqdm_class": Reporter}
     hf_hub_download(REPOSITORY, FILE, revision=REVISION, **options)

@@ -1,0 +1,41 @@
+"""Start the window."""
+
+import logging
+import os
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from ism_desktop.station.session import Session
+from ism_desktop.ui import theme
+from ism_desktop.ui.window import MainWindow
+
+
+def run_window(demo: bool) -> int:
+    session = Session()
+    app = QApplication(sys.argv[:1])
+    theme.apply(app)
+    window = MainWindow(session)
+
+    def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
+        session.warning = f"Something went wrong in the window ({kind.__name__}). The log has the details."
+
+    sys.excepthook = report
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: app.quit())
+    if demo:
+        window.show_screen(window.run_screen)
+        session.run_demo()
+    else:
+        session.resume()
+    window.showMaximized()
+    status = app.exec()
+    window.close()
+    if not window.stopped_cleanly:
+        # A driver or a library call has not returned. Everything saved is whole, so there is nothing to wait for.
+        logging.shutdown()
+        os._exit(status)
+    return status
