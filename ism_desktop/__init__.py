@@ -1,6 +1,8 @@
 """ISM Desktop: a visual inspection station built on the Improved Subspace Method."""
 
+import importlib
 import os
+from typing import TYPE_CHECKING, Any
 
 # These libraries report usage as soon as they are imported, so this comes before any other import.
 os.environ.update(
@@ -14,3 +16,31 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 # Every failure of OpenCV is reported in the product's own words.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+if TYPE_CHECKING:
+    from ism_desktop.core.errors import Refusal
+    from ism_desktop.core.limit import LimitRule
+    from ism_desktop.core.records import Box, Verdict
+    from ism_desktop.core.subspace import ImprovedSubspace
+    from ism_desktop.station.acceptance import evaluate
+    from ism_desktop.station.folder_teaching import teach
+    from ism_desktop.station.opening import load
+
+__all__ = ["Box", "ImprovedSubspace", "LimitRule", "Refusal", "Verdict", "evaluate", "load", "teach"]
+_MODULES = {
+    "Box": "core.records",
+    "ImprovedSubspace": "core.subspace",
+    "LimitRule": "core.limit",
+    "Refusal": "core.errors",
+    "Verdict": "core.records",
+    "evaluate": "station.acceptance",
+    "load": "station.opening",
+    "teach": "station.folder_teaching",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that each command pays only for what it needs."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

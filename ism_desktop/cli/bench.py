@@ -26,10 +26,10 @@ _WARM_UP, _FRAMES, _LEAST_FRAMES, _ENOUGH_S = 5, 300, 20, 10
 def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
     check_output(options.json)
-    backend, folder, version, inspector = open_recipe(options)
-    lesson = folder.load_lesson(version)
+    recipe = open_recipe(options)
+    backend, lesson = recipe.backend, recipe.folder.load_lesson(recipe.version)
     with progress_bar() as progress:
-        times_ms, (first, spot), faults = _time_frames(inspector, files, progress)
+        times_ms, (first, spot), faults = _time_frames(recipe.inspector, files, progress)
         reteach_s = _time_click(Teacher(backend), lesson, first, spot, progress)
     p50, p99 = np.percentile(times_ms, [50, 99]).tolist()
     for file, reason in faults.items():

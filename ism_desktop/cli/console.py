@@ -9,15 +9,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress
-from ism_desktop.station.backend import open_backend
-from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.opening import open_inspector
+from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.storage.files import write_atomically
 from ism_desktop.storage.listing import READABLE_SUFFIXES
-from ism_desktop.storage.recipes import RecipeFolder
 
 
 @contextmanager
@@ -37,17 +33,12 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def open_recipe(options: argparse.Namespace) -> tuple[Backend, RecipeFolder, int, Inspector]:
-    folder = RecipeFolder(options.recipe)
-    version = folder.latest() if options.version is None else options.version
-    recipe = folder.load(version)
+def open_recipe(options: argparse.Namespace) -> OpenRecipe:
     with progress_bar() as progress:
-        backend = open_backend(progress)
-        inspector = open_inspector(backend, folder, version, recipe, progress)
-    if inspector.recipe is not recipe:
-        taught_on = recipe.settings.summary.backend
-        print(f"The recipe was taught on {taught_on} and is recalibrated for this PC.", file=sys.stderr)
-    return backend, folder, version, inspector
+        recipe = load(options.recipe, options.version, progress=progress)
+    if recipe.recalibrated:
+        print("The recipe was taught on another back end, and is recalibrated for this one.", file=sys.stderr)
+    return recipe
 
 
 def check_output(path: Path | None) -> None:

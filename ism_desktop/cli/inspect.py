@@ -22,7 +22,7 @@ COLUMNS = ("image", "score", "threshold", "verdict", "x", "y", "reason")
 def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
     check_output(options.csv)
-    backend, _, _, inspector = open_recipe(options)
+    recipe = open_recipe(options)
     heat_maps = _HeatMapFolder(options.heatmaps, files) if options.heatmaps else None
     rows: list[tuple[str, ...]] = []
     add_row = rows.append if options.csv else csv.writer(sys.stdout, lineterminator="\n").writerow
@@ -31,14 +31,14 @@ def run(options: argparse.Namespace) -> int:
     frames = prefetched(lambda file: read_frame(file, str(file)), files)
     with progress_bar() as progress:
         for frame in tracked(frames, len(files), "Inspecting", progress if options.csv else silent):
-            inspection = inspector.inspect(frame)
+            inspection = recipe.inspector.inspect(frame)
             counts[inspection.verdict] += 1
             add_row(_row(inspection))
             if heat_maps:
                 heat_maps.save(inspection)
     if options.csv:
         write_table(options.csv, rows)
-    print(", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict), f"({backend.name})", file=sys.stderr)
+    print(", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict), f"({recipe.backend.name})", file=sys.stderr)
     return 1 if counts[Verdict.FAULT] else 0
 
 

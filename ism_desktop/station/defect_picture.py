@@ -12,16 +12,23 @@ from ism_desktop.core.tuning import PRIOR, apply_clicks
 from ism_desktop.station.good_parts import GoodParts
 from ism_desktop.station.reading import Seen
 
+_Cell = tuple[int, int]
+_MIRRORS = (0,), (1,), (0, 1)
+
 
 class DefectPicture:
     def __init__(self, good: GoodParts, seen: Seen) -> None:
-        self.likeness, self._good, self._grid = seen.likeness, good, good.reader.lens.grid
-        self._to_cells = np.linalg.inv(seen.prepared.to_picture)
-        self._cells = good.reader.extract(seen.prepared.pixels).copy()
-        standardise(self._cells[None], good.scale)
+        self.likeness, self._prepared, self._good, self._grid = (
+            seen.likeness,
+            seen.prepared,
+            good,
+            good.reader.lens.grid,
+        )
+        self._cells = self._cells_of(seen.prepared.pixels)
         self._rows, self._columns = np.nonzero(self._grid.inspected)
         self._unusual = Scored([self._cells], good.whole, self._grid).maps(apply_clicks(good.whole, [], PRIOR))[0, 0]
         self._against_folds: dict[int, Scored] = {}
+        self._patches: dict[_Cell, Array] = {}
 
     def against_fold(self, fold: int) -> Scored:
         if fold not in self._against_folds:
@@ -29,13 +36,29 @@ class DefectPicture:
         return self._against_folds[fold]
 
     def patches(self, example: Example) -> Array:
-        """One row for each click, or for the most unusual spot if there is no click."""
+        """One row for each clicked cell, or for the most unusual spot if there is no click."""
         worst = self._unusual.argmax()
-        places = [self._cell_at(example, click) for click in example.clicks]
-        return np.array([self._patch(*place) for place in places or [(self._rows[worst], self._columns[worst])]])
+        places = {self._cell_at(example, click) for click in example.clicks} or {
+            (self._rows[worst], self._columns[worst])
+        }
+        if new := places - self._patches.keys():
+            shape = *self._grid.inspected.shape, -1
+            # The same defect may point the other way, or lie at the other edge, on the next part.
+            mirrored = (self._cells_of(np.flip(self._prepared.pixels, axes).copy()) for axes in _MIRRORS)
+            cells = self._cells.reshape(shape) + sum(
+                np.flip(cells.reshape(shape), axes) for cells, axes in zip(mirrored, _MIRRORS, strict=True)
+            )
+            self._patches |= {place: unit(cells[self._worst_near(*place)].mean(axis=0)) for place in new}
+        return np.array([self._patches[place] for place in sorted(places)])
 
-    def _cell_at(self, example: Example, click: Spot) -> tuple[int, int]:
-        column, row, _ = np.floor(self._to_cells @ (click.x + 0.5, click.y + 0.5, 1) + 0.499).astype(int)
+    def _cells_of(self, pixels: Array) -> Array:
+        cells = self._good.reader.extract(pixels).copy()
+        standardise(cells[None], self._good.scale)
+        return cells
+
+    def _cell_at(self, example: Example, click: Spot) -> _Cell:
+        at = np.linalg.solve(self._prepared.to_picture, (click.x + 0.5, click.y + 0.5, 1))
+        column, row, _ = np.floor(at + 0.5 - 1e-6).astype(int)
         if not ((self._rows == row) & (self._columns == column)).any():
             raise Refusal(
                 f"The click at {click.x:.0f}, {click.y:.0f} on {example.name} is outside the inspected area. "
@@ -43,8 +66,8 @@ class DefectPicture:
             )
         return row, column
 
-    def _patch(self, row: int, column: int) -> Array:
-        """The mean of the most unusual cells around a place, which forgives a click that is a little off."""
+    def _worst_near(self, row: int, column: int) -> tuple[Array, Array]:
+        """The most unusual cells around a place, which forgives a click that is a little off."""
         near = np.flatnonzero((abs(self._rows - row) <= 1) & (abs(self._columns - column) <= 1))
         chosen = near[np.argsort(self._unusual[near])[-WORST_CELLS:]]
-        return unit(self._cells[np.flatnonzero(self._grid.inspected)[chosen]].mean(axis=0))
+        return self._rows[chosen], self._columns[chosen]

@@ -2,31 +2,79 @@
 
 import contextlib
 import logging
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
 
 from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, silent
-from ism_desktop.core.recipe import Recipe
+from ism_desktop.core.records import Frame, Inspection, Pixels
+from ism_desktop.station.backend import open_backend
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
 from ism_desktop.storage.documents import Damaged
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import data_folder
+from ism_desktop.storage.pictures import read_frame
 from ism_desktop.storage.recipes import RecipeFolder, read_recipe, write_recipe
 
 _TOLERANCE = 0.01
 
 
-def open_inspector(
-    backend: Backend, folder: RecipeFolder, version: int, recipe: Recipe, progress: Progress = silent
-) -> Inspector:
-    """An inspector for `recipe`, which was loaded from that version.
+@dataclass(frozen=True, eq=False)
+class OpenRecipe:
+    """For one thread at a time."""
+
+    folder: RecipeFolder
+    version: int
+    backend: Backend
+    inspector: Inspector
+    recalibrated: bool = False
+
+    def inspect(self, picture: str | PathLike[str] | Pixels) -> Inspection:
+        """Judge a file, or an array of uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
+        if not isinstance(picture, np.ndarray):
+            frame = read_frame(Path(picture), str(picture))
+        elif picture.size and picture.ndim > 1 and picture.shape[2:] in ((), (3,)) and picture.dtype in ("u1", "u2"):
+            frame = Frame("array", np.ascontiguousarray(picture).view())
+        else:
+            found = f"{picture.dtype} {picture.shape}"
+            frame = Frame("array", fault=f"The array is {found}. Give uint8 or uint16, as grey or RGB.")
+        return self.inspector.inspect(frame)
+
+
+def load(
+    recipe: str | PathLike[str], version: int | None = None, backend: Backend | None = None, progress: Progress = silent
+) -> OpenRecipe:
+    """Open a recipe's latest version, or the given one. Raises `Refusal` if it is missing or damaged.
 
     Where this back end scores differently from the one that taught it, the limit would not keep its promise, so the
     version is fitted again from its own pictures. The result is kept in the data folder; the recipe is not changed.
     """
-    if _agrees(inspector := Inspector(backend, recipe)):
-        return inspector
+    folder = RecipeFolder(Path(recipe))
+    version = folder.latest() if version is None else version
+    stored = folder.load(version)
+    backend = backend or open_backend(progress)
+    if _agrees(inspector := Inspector(backend, stored)):
+        return OpenRecipe(folder, version, backend, inspector)
+    try:
+        return OpenRecipe(folder, version, backend, _recalibrated(backend, folder, version, progress), True)
+    except Refusal as error:
+        raise Refusal(
+            f"The recipe {folder.path} was taught on {stored.settings.summary.backend}, and must be recalibrated from "
+            f"its pictures for {backend.name}. That failed; copy the whole recipe folder, or teach it again. {error}"
+        ) from error
+
+
+def _agrees(inspector: Inspector) -> bool:
+    probes = zip(inspector.recipe.probes, inspector.recipe.settings.probe_scores, strict=True)
+    return all(abs(inspector.scorer(probe)[0] - score) <= _TOLERANCE * inspector.limit for probe, score in probes)
+
+
+def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress: Progress) -> Inspector:
     kept = data_folder() / "recalibrated" / file_sha256(folder.version_folder(version) / "recipe.json")[:16]
     with contextlib.suppress(Damaged):
         if _agrees(inspector := Inspector(backend, read_recipe(kept))):
@@ -34,23 +82,10 @@ def open_inspector(
 
     from ism_desktop.station.teacher import Teacher  # Slow to import, and seldom needed here.
 
-    taught_on = recipe.settings.summary.backend
-    logging.getLogger(__name__).info("Recalibrating %s, taught on %s", folder.path, taught_on)
-    try:
-        taught = Teacher(backend).teach(
-            continued(folder, version), lambda stage, done, total: progress(f"Recalibrating: {stage}", done, total)
-        )
-        if taught.notes:
-            raise Refusal(taught.notes[0])
-    except Refusal as error:
-        raise Refusal(
-            f"The recipe {folder.path} was taught on {taught_on}, and must be recalibrated from its pictures for "
-            f"{backend.name}. That failed; copy the whole recipe folder, or teach it again. {error}"
-        ) from error
+    logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
+    lesson = continued(folder, version)
+    taught = Teacher(backend).teach(lesson, lambda stage, *count: progress(f"Recalibrating: {stage}", *count))
+    if taught.notes:
+        raise Refusal(taught.notes[0])
     write_recipe(kept, taught.recipe)
     return taught.inspector
-
-
-def _agrees(inspector: Inspector) -> bool:
-    probes = zip(inspector.recipe.probes, inspector.recipe.settings.probe_scores, strict=True)
-    return all(abs(inspector.scorer(probe)[0] - score) <= _TOLERANCE * inspector.limit for probe, score in probes)

@@ -20,7 +20,7 @@ from ism_desktop.station.draft import Draft
 from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import Pile
-from ism_desktop.station.opening import open_inspector
+from ism_desktop.station.opening import load
 from ism_desktop.station.runner import Runner
 from ism_desktop.station.teacher import Taught, Teacher
 from ism_desktop.station.worker import Job, Worker
@@ -261,7 +261,5 @@ class Session:
         return _Opened(path, version, taught.inspector, lessons.continued(folder, version), notes)
 
     def _load(self, path: Path, progress: Progress) -> _Opened:
-        folder, backend = RecipeFolder(path), self._ready_teacher(progress).backend
-        version = folder.latest()
-        inspector = open_inspector(backend, folder, version, folder.load(version), progress)
-        return _Opened(path, version, inspector, lessons.continued(folder, version))
+        recipe = load(path, backend=self._ready_teacher(progress).backend, progress=progress)
+        return _Opened(path, recipe.version, recipe.inspector, lessons.continued(recipe.folder, recipe.version))

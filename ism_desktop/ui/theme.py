@@ -1,21 +1,18 @@
 """The palette, and small builders that give every widget the same look."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
+from ism_desktop.storage.resources import RESOURCES
+
 WINDOW, PANEL, SURROUND = "#D9D9D9", "#ECECEC", "#333333"
 TEXT, SECONDARY, TRACE, WHITE = "#1A1A1A", "#4D4D4D", "#6E6E6E", "#FFFFFF"
 OK, NG, FAULT, MARK = "#F7F7F7", "#C43C00", "#3D1A6E", "#0072B2"
 GAP_PX = 12
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the resources inside the package; a checkout has them beside it.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 
 
 def apply(app: QApplication) -> None:

@@ -1,0 +1,116 @@
+"""Teach a recipe from folders in one call, as the command line and Python do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.progress import Progress, silent
+from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.records import Box
+from ism_desktop.station import advice, lessons
+from ism_desktop.station.backend import open_backend
+from ism_desktop.station.lessons import Pile
+from ism_desktop.station.teacher import Ranked, Taught, Teacher
+from ism_desktop.storage.clicks import read_clicks
+from ism_desktop.storage.recipes import RecipeFolder
+
+_Path = str | PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    version: int
+    taught: Taught
+    notes: Sequence[str]
+    """What deserves a look before this version is trusted."""
+
+    @property
+    def to_review(self) -> list[Ranked]:
+        """The unsorted pictures, the most unusual first."""
+        unsorted = {example.sha256 for example in self.taught.lesson.unsorted}
+        return [ranked for ranked in self.taught.ranking if ranked.example.sha256 in unsorted]
+
+    def __str__(self) -> str:
+        return "\n".join(advice.outcome(self.taught))
+
+
+def teach(
+    recipe: _Path,
+    good: _Path | None = None,
+    bad: _Path | None = None,
+    clicks: _Path | None = None,
+    *,
+    unsorted: _Path | None = None,
+    add: bool = False,
+    regions: Sequence[Box] | None = None,
+    ignored: Sequence[Box] | None = None,
+    align: bool | None = None,
+    detail: int | None = None,
+    rule: LimitRule | None = None,
+    progress: Progress = silent,
+) -> Saved:
+    """Teach a new version of `recipe` and save it. Raises `Refusal` for input that cannot be used.
+
+    New `good` or `unsorted` pictures replace all earlier pictures, unless `add` is set. A setting that is None stays
+    as it was in the latest version.
+    """
+    if clicks and not bad:
+        raise Refusal("The clicks file names pictures within the folder of defects. Give that folder too (--bad).")
+    folder = RecipeFolder(Path(recipe))
+    folder.check_writable()
+    notes: list[str] = []
+    lesson = _earlier_lesson(folder, bool(good or unsorted), add, notes)
+    boxes = {name: tuple(given) for name, given in (("regions", regions), ("ignored", ignored)) if given is not None}
+    others: dict[str, Any] = {
+        name: given for name, given in (("align", align), ("detail", detail)) if given is not None
+    }
+    lesson = replace(lesson, framing=replace(lesson.framing, **(others | boxes)), rule=rule or lesson.rule)
+    sources = {Pile.UNSORTED: unsorted, Pile.GOOD: good, Pile.BAD: bad}
+    lesson = _with_pictures(lesson, {p: Path(path) for p, path in sources.items() if path}, clicks, notes, progress)
+    taught = Teacher(open_backend(progress)).teach(lesson, progress)
+    notes += advice.warnings(taught) + advice.failed_corrections(taught, progress)
+    return Saved(folder.save(taught.recipe, taught.lesson, progress), taught, notes)
+
+
+def _earlier_lesson(folder: RecipeFolder, has_good: bool, add: bool, notes: list[str]) -> Lesson:
+    """The latest version's settings, with its pictures unless new good ones replace them."""
+    if not folder.versions():
+        if not has_good:
+            raise Refusal(f"There is no recipe in {folder.path} yet. Give pictures of good parts with --good DIR.")
+        return Lesson()
+    if add or not has_good:
+        return lessons.continued(folder, folder.latest())
+    try:
+        earlier = lessons.continued(folder, folder.latest())
+    except Refusal as error:
+        notes.append(f"The earlier regions and limit rule could not be carried over. {error}")
+        return Lesson()
+    kept = Lesson(framing=earlier.framing, rule=earlier.rule)
+    if kept != Lesson():
+        notes.append("Regions, alignment, detail and the limit rule stay as in the last version, unless given anew.")
+    return kept
+
+
+def _with_pictures(
+    lesson: Lesson, sources: dict[Pile, Path], clicks: _Path | None, notes: list[str], progress: Progress
+) -> Lesson:
+    batch, good = lessons.next_batch(lesson), {}
+    for pile, source in sources.items():
+        examples, unreadable = lessons.gather([source], progress)
+        notes += unreadable
+        if pile is Pile.UNSORTED:
+            labelled = {example.sha256 for example in lesson.good + lesson.bad}
+            examples = [example for example in examples if example.sha256 not in labelled]
+        elif pile is Pile.GOOD:
+            good = {example.sha256: example for example in examples}
+        elif twice := next((example for example in examples if example.sha256 in good), None):
+            raise Refusal(f"The defect {twice.path} is also the good picture {good[twice.sha256].path}. Remove one.")
+        elif clicks:
+            spots = read_clicks(Path(clicks), examples)
+            examples = [replace(example, clicks=spots.get(example.name, ())) for example in examples]
+        lesson = lessons.add(lesson, pile, examples, batch)
+    return lesson
