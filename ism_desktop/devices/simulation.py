@@ -125,7 +125,7 @@ def _blank(bolts: tuple[tuple[int, int], ...]) -> tuple[Array, Array]:
     holes = [np.hypot(x - bolt_x, y - bolt_y) for bolt_x, bolt_y in bolts]
     inside = np.min([outer, from_centre - 44, keyway, *(hole - 12 for hole in holes)], axis=0)
     depth = 0.7 * (4 - inside).clip(0, 6) + 0.6 * (72 - from_centre).clip(0, 3)
-    depth += sum(0.55 * (21 - hole).clip(0, 9) for hole in holes)
+    depth = depth + sum(0.55 * (21 - hole).clip(0, 9) for hole in holes)
     stamp = cv2.putText(
         np.zeros(_PLATE[::-1], np.uint8), "SIM 6061", (146, 250), cv2.FONT_HERSHEY_SIMPLEX, 0.75, 255, 2
     )

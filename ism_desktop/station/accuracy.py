@@ -65,7 +65,8 @@ def _mask(folder: Path, example: Example) -> Array | None:
     name = folder / "ground_truth" / example.name
     for path in (name.with_name(f"{name.stem}_mask.png"), name.with_suffix(".png")):
         if path.is_file() and (mask := to_grey(decode(read_bytes(path)))).any():
-            return cv2.resize((mask > mask.max() // 2).astype(np.uint8), example.size, interpolation=cv2.INTER_NEAREST)
+            inside: Array = (mask > mask.max() // 2).astype(np.uint8)
+            return cv2.resize(inside, example.size, interpolation=cv2.INTER_NEAREST)
     return None
 
 

@@ -64,7 +64,9 @@ def teach(
     folder.check_writable()
     notes: list[str] = []
     lesson = _earlier_lesson(folder, bool(good or unsorted), add, notes)
-    boxes = {name: tuple(given) for name, given in (("regions", regions), ("ignored", ignored)) if given is not None}
+    boxes: dict[str, Any] = {
+        name: tuple(given) for name, given in (("regions", regions), ("ignored", ignored)) if given is not None
+    }
     others: dict[str, Any] = {
         name: given for name, given in (("align", align), ("detail", detail)) if given is not None
     }

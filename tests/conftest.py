@@ -1,0 +1,70 @@
+import os
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+from support import save, write_parts
+
+import ism_desktop
+from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.station.backend import open_backend
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own data folder. The weights' cache is the user's, so they are fetched only once."""
+    monkeypatch.setenv("ISM_DESKTOP_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def backend():
+    return open_backend()
+
+
+@pytest.fixture(scope="session")
+def parts(tmp_path_factory):
+    """Simulated parts: `good`, `bad` and `clicks` to teach; `new_good` and `new_bad` to test."""
+    root = tmp_path_factory.mktemp("parts")
+    taught, unseen = Simulation(seed=10), Simulation(seed=11)
+    lines = ["image,x,y"]
+    for number, kind in enumerate(DefectKind, start=100):
+        part = taught.part(number, kind)
+        save(root / "bad" / f"{kind}.png", part.pixels)
+        lines.append(f"{kind}.png,{part.spot.x:.0f},{part.spot.y:.0f}")
+    (root / "clicks.csv").write_text("\n".join(lines))
+    defects = {
+        f"{kind} {n}.png": unseen.part(100 + 10 * i + n, kind) for i, kind in enumerate(DefectKind) for n in (0, 1)
+    }
+    for name, part in defects.items():
+        save(root / "new_bad" / name, part.pixels)
+    return SimpleNamespace(
+        good=write_parts(root / "good", (taught.part(number).pixels for number in range(40))),
+        bad=root / "bad",
+        clicks=root / "clicks.csv",
+        new_good=write_parts(root / "new_good", (unseen.part(number).pixels for number in range(12))),
+        new_bad=root / "new_bad",
+        truth={name: part.spot for name, part in defects.items()},
+    )
+
+
+@pytest.fixture(scope="session")
+def saved(parts, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recipes") / "plate"
+    return folder, ism_desktop.teach(folder, parts.good, parts.bad, parts.clicks)
+
+
+@pytest.fixture
+def recipe(saved, tmp_path):
+    """A copy of the taught recipe, free to change."""
+    return shutil.copytree(saved[0], tmp_path / "plate")
+
+
+@pytest.fixture(scope="session")
+def station(saved, backend):
+    return ism_desktop.load(saved[0], backend=backend)

@@ -1,0 +1,106 @@
+import threading
+
+import numpy as np
+import pytest
+from support import SHARED, encoded, needs_shared, save, wait_for, write_video
+
+from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.sources import SourceLost
+from ism_desktop.devices.sources.folder import FolderSource
+from ism_desktop.devices.sources.simulated import SimulatedSource
+from ism_desktop.devices.sources.video import UsbCamera, VideoFile
+
+PIXELS = Simulation(0).part(0).pixels
+
+
+def watch(source):
+    """A function that runs the source for three more looks at its folder, and gives the frames."""
+    frames = source.frames(threading.Event())
+
+    def look():
+        found, looks = [], 0
+        while looks < 3:
+            frame = next(frames)
+            looks += frame is None
+            found += [frame] if frame else []
+        return found
+
+    return look
+
+
+def test_a_file_written_in_pieces_is_judged_once_when_whole(tmp_path):
+    look, data = watch(FolderSource(tmp_path, 0, 0)), encoded(PIXELS, "JPEG")
+    for end in (100, len(data) // 2):
+        (tmp_path / "a.jpg").write_bytes(data[:end])
+        assert look() == []
+    (tmp_path / "a.jpg").write_bytes(data)
+    assert [(frame.name, frame.pixels.shape) for frame in look() + look()] == [("a.jpg", PIXELS.shape)]
+
+
+def test_a_file_left_cut_off_becomes_a_fault_and_holds_up_no_other(tmp_path):
+    (tmp_path / "a.jpg").write_bytes(encoded(PIXELS, "JPEG")[:3000])
+    save(tmp_path / "b.png", PIXELS)
+    look = watch(FolderSource(tmp_path, 0, 0, patience_s=2))
+    assert [frame.name for frame in look()] == ["b.png"]
+    (fault,) = wait_for(look)
+    assert (fault.name, fault.pixels, "cut off" in fault.fault) == ("a.jpg", None, True)
+
+
+def test_a_camera_that_overwrites_one_file_gives_a_new_part_each_time(tmp_path):
+    look = watch(FolderSource(tmp_path, 0, 0))
+    for number in range(2):
+        pixels = Simulation(0).part(number).pixels
+        save(tmp_path / "latest.png", pixels)
+        (frame,) = look()
+        assert (frame.pixels == pixels).all()
+
+
+def test_after_an_outage_only_the_new_files_are_judged(tmp_path):
+    share = save(tmp_path / "share" / "old.png", PIXELS).parent
+    source = FolderSource(share, 0, 0)
+    look = watch(source)
+    assert len(look()) == 1
+    share.rename(tmp_path / "away")
+    with pytest.raises(SourceLost, match="cannot be read"):
+        look()
+    save((tmp_path / "away").rename(share) / "new.png", PIXELS)
+    assert [frame.name for frame in watch(source)()] == ["new.png"]
+
+
+def test_a_video_gives_each_frame_once_in_rgb(tmp_path):
+    pictures = [Simulation(0).part(number, DefectKind.STAIN).pixels for number in range(4)]
+    frames = list(VideoFile(write_video(tmp_path / "a.avi", pictures)).frames(threading.Event()))
+    assert np.array_equal([frame.pixels for frame in frames], pictures)
+
+
+@pytest.mark.parametrize(("share", "cause"), [(0.5, "cut off"), (0.0001, "cannot be played")])
+def test_a_broken_video_ends_with_a_fault(tmp_path, share, cause):
+    path = write_video(tmp_path / "a.avi", [PIXELS] * 8)
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    assert cause in list(VideoFile(path).frames(threading.Event()))[-1].fault
+
+
+@needs_shared
+def test_a_real_video_plays():
+    frames = VideoFile(SHARED / "video/bottle-detection.mp4").frames(threading.Event())
+    assert [next(frames).pixels.shape for _ in range(3)] == [(360, 640, 3)] * 3
+
+
+def test_a_camera_that_is_not_there_says_so():
+    with pytest.raises(SourceLost, match="USB camera 98 gives no pictures"):
+        next(UsbCamera(97).frames(threading.Event()))
+
+
+def test_the_simulated_line_is_seeded_and_labelled():
+    first, again, other = (next(SimulatedSource(seed).frames(threading.Event())) for seed in (1, 1, 2))
+    assert first.name.startswith("simulated")
+    assert (first.pixels == again.pixels).all()
+    assert (first.pixels != other.pixels).mean() > 0.5
+
+
+@pytest.mark.parametrize("kind", DefectKind)
+def test_a_simulated_defect_is_where_its_truth_says(kind):
+    good, bad = Simulation(3).part(5), Simulation(3).part(5, kind)
+    rows, columns = np.nonzero(np.abs(good.pixels.astype(int) - bad.pixels).max(axis=2) > 8)
+    assert len(rows) > 40
+    assert np.hypot(columns - bad.spot.x, rows - bad.spot.y).max() < 50

@@ -1,0 +1,93 @@
+import shutil
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+import torchvision
+from support import python
+
+import ism_desktop
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.network import Features
+from ism_desktop.core.progress import silent
+from ism_desktop.core.view import Lens
+from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.station.backend import has_gpu, open_backend
+from ism_desktop.station.inspector import Scorer
+from ism_desktop.storage.weights import find_weights
+
+on_gpu = pytest.mark.skipif(not has_gpu(), reason="there is no NVIDIA GPU")
+
+
+@pytest.fixture
+def named(monkeypatch):
+    def open_named(name):
+        monkeypatch.setenv("ISM_DESKTOP_BACKEND", name)
+        return open_backend()
+
+    return open_named
+
+
+def test_the_network_is_torchvisions_resnet_50():
+    resnet = torchvision.models.resnet50().eval()
+    resnet.load_state_dict(safetensors.torch.load_file(find_weights(silent)))
+    picture = torch.from_numpy(Simulation(0).part(0).pixels[100:228, 100:260].copy())[None]
+    normalised = torchvision.transforms.Normalize((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))(
+        picture.permute(0, 3, 1, 2) / 255
+    )
+    with torch.no_grad():
+        layer3 = torch.nn.Sequential(*list(resnet.children())[:7])(normalised)
+    cells = Features(find_weights(silent))(picture)
+    assert cells.shape == (1, 8, 10, 1536)
+    assert torch.allclose(cells[0, 4, 5, 512:], layer3[0, :, 3:6, 4:7].mean(dim=(1, 2)), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "tolerance"),
+    [
+        ("openvino-float32", 0.002),
+        pytest.param("cuda-float32", 0.002, marks=on_gpu),
+        pytest.param("cuda", 0.02, marks=on_gpu),
+    ],
+)
+def test_back_ends_agree_with_torch_on_the_cpu(named, station, name, tolerance):
+    recipe = station.inspector.recipe
+    lens = Lens(recipe.settings.view)
+    reference, other = (Scorer(named(each), lens, recipe.model) for each in ("torch-cpu", name))
+    for kind in (None, DefectKind.DENT, None):
+        picture = lens.prepare(Simulation(5).part(1, kind).pixels).pixels
+        assert other(picture)[1] == pytest.approx(reference(picture)[1], abs=tolerance * recipe.settings.limit)
+
+
+def test_int8_features_stay_near_float32(named, station):
+    lens = Lens(station.inspector.recipe.settings.view)
+    picture = lens.prepare(Simulation(5).part(1).pixels).pixels
+    quick, exact = (named(name).extractor(lens.grid)(picture).copy() for name in ("openvino-int8", "float32"))
+    assert 0 < np.linalg.norm(quick - exact) / np.linalg.norm(exact) < 0.2
+
+
+def test_the_choice_is_automatic_and_named(named):
+    assert named("").name.startswith("CUDA float16 on " if has_gpu() else "OpenVINO int8 on ")
+    with pytest.raises(Refusal, match="Set it to one of: auto, cuda"):
+        named("tpu")
+
+
+def test_asking_for_a_gpu_that_is_not_there_is_refused(recipe, parts):
+    result = python("main.py", "inspect", recipe, parts.new_good, ISM_DESKTOP_BACKEND="cuda", CUDA_VISIBLE_DEVICES="")
+    assert (result.returncode, "no usable NVIDIA GPU" in result.stderr) == (2, True)
+
+
+def test_a_recipe_on_another_back_end_is_recalibrated_once_from_its_pictures(named, parts, tmp_path):
+    named("openvino-int8")
+    ism_desktop.teach(tmp_path / "moved", parts.good)
+    other = named("float32")
+    moved = ism_desktop.load(tmp_path / "moved", backend=other)
+    assert moved.recalibrated
+    assert moved.folder.versions() == [1]
+    assert {moved.inspect(file).verdict for file in parts.new_good.iterdir()} == {"OK"}
+    shutil.rmtree(tmp_path / "moved/pictures")
+    assert ism_desktop.load(tmp_path / "moved", backend=other).inspector.limit == moved.inspector.limit
+    shutil.rmtree(tmp_path / "home")
+    with pytest.raises(Refusal, match="must be recalibrated"):
+        ism_desktop.load(tmp_path / "moved", backend=other)

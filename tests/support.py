@@ -1,0 +1,59 @@
+"""Helpers that several test modules share."""
+
+import io
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import cv2
+import pytest
+from PIL import Image
+
+from ism_desktop.storage.pictures import encode_png
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real pictures in ../shared/data are absent")
+
+
+def save(path, pixels):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode_png(pixels))
+    return path
+
+
+def write_parts(folder, pictures):
+    for number, pixels in enumerate(pictures):
+        save(folder / f"part {number}.png", pixels)
+    return folder
+
+
+def encoded(pixels, kind, **options):
+    file = io.BytesIO()
+    (pixels if isinstance(pixels, Image.Image) else Image.fromarray(pixels)).save(file, kind, **options)
+    return file.getvalue()
+
+
+def write_video(path, pictures, rate=100):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"FFV1"), rate, pictures[0].shape[1::-1])
+    for pixels in pictures:
+        writer.write(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
+    writer.release()
+    return path
+
+
+def python(*arguments, **variables):
+    """Run a new interpreter. A variable set to None is removed."""
+    environment = {name: str(value) for name, value in (os.environ | variables).items() if value is not None}
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True, timeout=300, check=False)
+
+
+def wait_for(condition, timeout_s=30):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition was never met"
+        time.sleep(0.01)
+    return result
