@@ -66,7 +66,7 @@ def _find_part(pixels: Pixels) -> tuple[Pixels, Array, tuple[float, float]]:
     """A small grey copy of the picture, with the part's outline and centre in it."""
     small = to_rgb(resize(pixels, fitted_size(size_of(pixels), _SEARCH_PX)))
     background = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
-    difference = cv2.absdiff(cv2.blur(small, (3, 3)), np.array([[*background, 0]]))
+    difference = cv2.absdiff(cv2.blur(small, (3, 3)), background.astype(np.uint8).reshape(1, 1, 3))
     contrast = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
     threshold, mask = cv2.threshold(contrast, 0, 1, cv2.THRESH_OTSU)
     outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)

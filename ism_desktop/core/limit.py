@@ -12,7 +12,7 @@ SPREAD = 5.0
 FAR_OFF = TYPICAL_SCORE + 7 * SPREAD
 """A good picture that scores above this is probably not good."""
 
-_DEFAULT_RATE = 0.03
+_DEFAULT_RATE = 0.02
 _LOWEST_SPREADS, _HIGHEST_SPREADS = 2.3, 3.5
 _LEAST_DEFECTS_TO_INFORM = 3
 
@@ -39,9 +39,9 @@ class LimitRule:
         if self.false_rejects is not None:
             return max(limit_for_rate(good, self.false_rejects), TYPICAL_SCORE + 0.1)
         # The good scores' own tail sets the limit. The bounds keep a few odd pictures from blinding the recipe, and a
-        # few lucky ones from making it nervous; both widen when the spread itself is known from few parts.
-        doubt = 1 + 3 / parts
-        lowest, highest = (TYPICAL_SCORE + spreads * SPREAD * doubt for spreads in (_LOWEST_SPREADS, _HIGHEST_SPREADS))
+        # few lucky ones from making it nervous, which is likelier when there are few parts.
+        lowest = TYPICAL_SCORE + _LOWEST_SPREADS * SPREAD * (1 + 8 / parts)
+        highest = max(lowest, TYPICAL_SCORE + _HIGHEST_SPREADS * SPREAD)
         limit = float(np.clip(np.quantile(good, 1 - _DEFAULT_RATE), lowest, highest))
         if len(defects) >= _LEAST_DEFECTS_TO_INFORM:
             # Move a little into the gap where all defects stand clear, and towards them where some do not.

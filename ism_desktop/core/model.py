@@ -39,16 +39,18 @@ class Grid:
         return maps
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Blend:
     """The weighted sum of the three maps, on the operator's scale."""
 
-    weights: tuple[float, float, float]
-    offset: float = 0.0
+    weights: Array
+    """(3,)"""
+    offsets: Array
+    """(inspected cells,)"""
 
     def __call__(self, maps: Array) -> Array:
         shared, local, match = self.weights
-        blended: Array = shared * maps[0] + local * maps[1] + match * maps[2] + self.offset
+        blended: Array = shared * maps[0] + local * maps[1] + match * maps[2] + self.offsets
         return blended
 
 

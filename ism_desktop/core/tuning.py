@@ -31,6 +31,7 @@ _SUBSPACES = (PRIOR, Choice(eta=0.98), Choice(eta=0.995), Choice(c=0.003), Choic
 _LOCAL_WEIGHTS, _MATCH_WEIGHTS = (1.0, 0.5, 2.0), (0.6, 0.3, 1.0)
 _LEAST_PARTS_TO_TUNE = 4
 _LEAST_GAIN = 0.002
+_PLACE_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +70,19 @@ def try_choices(good: LeftOut, defects: Sequence[Defect], choices: Sequence[Choi
         for fold in {defect.fold for defect in defects}
     }
     defect_maps = np.concatenate([good_maps[:, :0], *(d.scored.maps(unseen[d.fold]) for d in defects)], axis=1)
-    peaks = peak(good_maps)
+    # Some places are restless on every good part, the picture's edges above all. They would hide the quiet ones.
+    usual = _PLACE_SHARE * np.median(good_maps, axis=1)
+    peaks = peak(good_maps - usual[:, None])
     deviations = np.median(np.abs(peaks - np.median(peaks, axis=1, keepdims=True)), axis=1).clip(min=1e-6)
     trials = []
     for choice in choices:
         weights = np.array([1, choice.local_weight, choice.match_weight if defects else 0]) / deviations
-        median, upper = np.percentile(peak(_blend(weights)(good_maps)), [50, 84])
+        weights = weights.astype(np.float32)
+        median, upper = np.percentile(peak(Blend(weights, -weights @ usual)(good_maps)), [50, 84]).tolist()
         factor = SPREAD / max(upper - median, 1e-3)
-        blend = _blend(weights * factor, TYPICAL_SCORE - median * factor)
+        blend = Blend(weights * factor, TYPICAL_SCORE - (median + weights @ usual) * factor)
         trials.append(Trial(choice, blend, corrections, peak(blend(good_maps)), peak(blend(defect_maps))))
     return trials
-
-
-def _blend(weights: Array, offset: float = 0.0) -> Blend:
-    return Blend(tuple(weights.tolist()), float(offset))
 
 
 def tune(good: LeftOut, defects: Sequence[Defect], progress: Progress = silent) -> Trial:

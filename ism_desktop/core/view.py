@@ -105,6 +105,13 @@ class Prepared:
     """The mean grey value before it was evened out."""
 
 
+def _tone_curve(gain: float) -> Array:
+    """Even out the exposure, then give the mid-tones more contrast than the noisy shadows and the glare."""
+    grey = np.minimum(np.arange(256) * (gain / 255), 1)
+    curve: Array = np.rint(255 * (0.3 * grey + 0.7 * grey**2 * (3 - 2 * grey))).astype(np.uint8)
+    return curve
+
+
 class Lens:
     """Applies a view to pictures."""
 
@@ -163,7 +170,7 @@ class Lens:
         if self._mask is not None:
             self._blank(small, colour)
         level = max(sum(colour) / 3, 0.5)
-        small = cv2.convertScaleAbs(small, alpha=self.view.level * self.view.boost / level)
+        small = cv2.LUT(small, _tone_curve(self.view.level * self.view.boost / level))
         return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level)
 
     def _blank(self, small: Pixels, colour: Sequence[float]) -> None:

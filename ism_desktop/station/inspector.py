@@ -7,12 +7,15 @@ import numpy as np
 
 from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import BadPicture
+from ism_desktop.core.geometry import shift
 from ism_desktop.core.model import Model, peak
 from ism_desktop.core.recipe import Recipe
 from ism_desktop.core.records import Array, Frame, HeatMap, Inspection, Pixels, Spot, Verdict, judge
 from ism_desktop.core.view import Lens
 
 _SHADE_TOLERANCE = 1.6
+# ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
+_CELL_CENTRE = shift(-0.25, -0.25)
 
 
 class Scorer:
@@ -64,7 +67,7 @@ class Inspector:
             reason = f"Much {'darker' if prepared.level < darkest else 'brighter'} than the good parts. Check the lamp."
             raised = max(score, shade * self.limit)
             score, scores = raised, scores + np.float32(raised - score)
-        heat = HeatMap(scores, prepared.to_picture)
+        heat = HeatMap(scores, prepared.to_picture @ _CELL_CENTRE)
         worst = heat.worst_spot()
         spot = Spot(min(max(worst.x, 0), pixels.shape[1] - 1), min(max(worst.y, 0), pixels.shape[0] - 1))
         return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason)

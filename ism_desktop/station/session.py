@@ -89,12 +89,15 @@ class Session:
     def can_teach(self) -> bool:
         return len(self.draft.lesson.good + self.draft.lesson.unsorted) >= LEAST_PARTS
 
-    def poll(self, want_preview: bool) -> None:
+    def poll(self) -> None:
         for worker in (self._teaching, self._files, self.pictures):
             worker.deliver()
         if not self._files.jobs and (current := self._current_desk()) != self._desk:
             self._desk = current
             self._files.submit(lambda _: desk.write_desk(current), lambda _: None)
+
+    def keep_preview_current(self) -> None:
+        """Fit the draft in the background if it has changed. Clicks that come meanwhile are fitted together next."""
         lesson = self.draft.lesson
         if lesson is self._previewed:
             return
@@ -102,7 +105,7 @@ class Session:
             self._previewing.cancelled = True
         if not self.can_teach:
             self.preview = None
-        elif want_preview and not self._teaching.jobs:
+        elif not self._teaching.jobs:
             self._previewed = lesson
             work = partial(self._fit_preview, lesson)
             self._previewing = self._teaching.submit(work, partial(self._show_preview, lesson), self._preview_failed)

@@ -25,17 +25,17 @@ _STORED_PICTURE = re.compile(r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?")
 @dataclass(frozen=True)
 class _Manifest:
     settings: Settings
-    blend: Blend
     model_sha256: str
 
 
 def write_recipe(folder: Path, recipe: Recipe) -> None:
     """Write settings and model into a version's folder."""
-    arrays = recipe.model.arrays() | {"local": recipe.model.local.astype(np.float16), "probes": recipe.probes}
+    model = recipe.model
+    arrays = model.arrays() | vars(model.blend) | {"local": model.local.astype(np.float16), "probes": recipe.probes}
     # safetensors writes wrong values for arrays that are not contiguous.
     data = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
     write_atomically(folder / "model.safetensors", data)
-    write_document(folder / "recipe.json", _Manifest(recipe.settings, recipe.model.blend, sha256(data)))
+    write_document(folder / "recipe.json", _Manifest(recipe.settings, sha256(data)))
 
 
 def read_recipe(folder: Path) -> Recipe:
@@ -52,7 +52,7 @@ def read_recipe(folder: Path) -> Recipe:
             shared=arrays["shared"].astype(np.float32).reshape(-1, FEATURES),
             local=arrays["local"].astype(np.float32).reshape(view.blocks[0] * view.blocks[1], -1, FEATURES),
             match=arrays["match"].astype(np.float32).reshape(FEATURES),
-            blend=manifest.blend,
+            blend=Blend(arrays["weights"].reshape(3), arrays["offsets"].reshape(-1)),
         )
         probes = arrays["probes"].reshape(len(manifest.settings.probe_scores), *view.input_size[::-1], 3)
     except (KeyError, ValueError, safetensors.SafetensorError) as error:

@@ -27,7 +27,7 @@ class RunScreen(QWidget):
         self.picture, self.caption = PictureView(), label()
         self.caption.setFixedHeight(26)
         self.tile, self.trend = VerdictTile(440, 220), TrendPlot()
-        self.trend.setMinimumHeight(130)
+        self.trend.setMinimumHeight(110)
         self.counters = {name: label(role="counter") for name in ("total", *Verdict)}
         self.pace = label(role="secondary")
         self.pace.setFixedHeight(22)

@@ -68,9 +68,10 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         session, runner = self.session, self.session.runner
-        session.poll(want_preview=self._screens.currentWidget() is self.teach_screen)
+        session.poll()
         teaching, status = self._screens.currentWidget() is self.teach_screen, runner.status()
         if teaching:
+            session.keep_preview_current()
             self.teach_screen.refresh()
         else:
             self.run_screen.refresh(status)

@@ -67,6 +67,18 @@ def test_int8_features_stay_near_float32(named, station):
     assert 0 < np.linalg.norm(quick - exact) / np.linalg.norm(exact) < 0.2
 
 
+@pytest.mark.parametrize(("ground", "mark"), [(2, 16), (253, 239)])
+def test_int8_sees_into_the_shadows_and_the_highlights(named, station, ground, mark):
+    lens = Lens(station.inspector.recipe.settings.view)
+    extract, picture = (
+        named("openvino-int8").extractor(lens.grid),
+        np.full_like(station.inspector.recipe.probes[0], ground),
+    )
+    plain = extract(picture).copy()
+    picture[100:120, 100:120] = mark
+    assert np.abs(extract(picture) - plain).max() > 0.1
+
+
 def test_the_choice_is_automatic_and_named(named):
     assert named("").name.startswith("CUDA float16 on " if has_gpu() else "OpenVINO int8 on ")
     with pytest.raises(Refusal, match="Set it to one of: auto, cuda"):

@@ -35,7 +35,7 @@ class Operator:
         self.idle()
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def idle(self):
         self.until(lambda: self.window.refresh() or not self.session.busy)
@@ -191,9 +191,11 @@ def test_teaching_shows_progress_and_can_be_cancelled(operator, parts, home):
 
 
 def test_closing_stops_every_thread_in_the_middle_of_work(operator, recipe):
+    operator.window.show_screen(operator.run)
     operator.session.open_recipe(recipe)
     operator.idle()
     operator.session.runner.start(SourceChoice(SourceKind.SIMULATED))
+    operator.press(operator.window.tabs[operator.teach])
     operator.until(lambda: operator.session.busy and operator.session.busy.progress[0] == "Reading good parts")
     operator.window.close()
     operator.until(

@@ -24,9 +24,11 @@ def build(weights: Path, folder: Path, precision: str) -> None:
     features = openvino.convert_model(Features(weights), example_input=example, input=[1, -1, -1, 3])
     if precision == "int8":
         pictures = [_calibration_picture(seed)[None] for seed in range(_CALIBRATION_PICTURES)]
-        # Rounding the pooled cells as well would add noise to the residuals and save no time.
-        pooling = nncf.IgnoredScope(types=["AvgPool", "Concat"], validate=False)
-        features = nncf.quantize(features, nncf.Dataset(pictures), subset_size=len(pictures), ignored_scope=pooling)
+        # Rounding the picture again would clip its darkest and brightest greys, and rounding the pooled cells would
+        # add noise to the residuals. Leaving both in float32 costs little time.
+        first = next(node for node in features.get_ordered_ops() if node.get_type_name() == "Convolution")
+        exact = nncf.IgnoredScope(names=[first.friendly_name], types=["AvgPool", "Concat"])
+        features = nncf.quantize(features, nncf.Dataset(pictures), subset_size=len(pictures), ignored_scope=exact)
     openvino.save_model(features, folder / "features.xml", compress_to_fp16=False)
 
     shapes = {"cells": (2, 2, 2, 2), "scale": (), "shared": (3,), "local": (4, 3), "match": ()}
