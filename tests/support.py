@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -57,3 +58,10 @@ def wait_for(condition, timeout_s=30):
         assert time.monotonic() < deadline, "the condition was never met"
         time.sleep(0.01)
     return result
+
+
+def tarnished(line, number):
+    """A good simulated part from a batch with a grainy finish."""
+    pixels = line.part(number).pixels
+    grain = cv2.blur(np.random.default_rng(number).normal(1, 0.25, pixels.shape[:2]), (4, 4))[..., None]
+    return np.where(pixels > 120, pixels * grain, pixels).clip(0, 255).astype(np.uint8)

@@ -45,7 +45,7 @@ class LimitRule:
         limit = float(np.clip(np.quantile(good, 1 - _DEFAULT_RATE), lowest, highest))
         if len(defects) >= _LEAST_DEFECTS_TO_INFORM:
             # Move a little into the gap where all defects stand clear, and towards them where some do not.
-            limit = float(np.clip((limit + defects.min()) / 2, max(lowest, limit - SPREAD / 2), limit + SPREAD / 2))
+            limit = float(np.clip((limit + defects.min()) / 2, max(lowest, limit - SPREAD / 2), limit + SPREAD))
         return limit
 
 

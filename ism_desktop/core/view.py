@@ -18,6 +18,7 @@ from ism_desktop.core.records import Array, Box, Pixels
 
 MAX_DETAIL = 8
 _BLOCKS = 256
+_GRAIN_GREYS = 1.8
 _NUDGE_SHARE, _NUDGE_RADIANS = 0.04, math.radians(4)
 
 
@@ -107,9 +108,18 @@ class Prepared:
 
 def _tone_curve(gain: float) -> Array:
     """Even out the exposure, then give the mid-tones more contrast than the noisy shadows and the glare."""
-    grey = np.minimum(np.arange(256) * (gain / 255), 1)
-    curve: Array = np.rint(255 * (0.3 * grey + 0.7 * grey**2 * (3 - 2 * grey))).astype(np.uint8)
+    curve: Array = np.rint(np.interp(np.arange(256) * gain, [0, 50, 205, 255], [0, 18, 237, 255])).astype(np.uint8)
     return curve
+
+
+def _grain(size: tuple[int, int]) -> tuple[Pixels, Pixels]:
+    """One faint pattern for every picture, as greys to add and to subtract.
+
+    On a blank surface the network would find shapes in the sensor's noise; this drowns what nobody could see.
+    Saved recipes depend on the pattern, and RandomState is the generator that NumPy promises never to change.
+    """
+    grain = np.rint(np.random.RandomState(0).normal(0, _GRAIN_GREYS, size[::-1]))
+    return to_rgb(grain.clip(min=0).astype(np.uint8)), to_rgb((-grain).clip(min=0).astype(np.uint8))
 
 
 class Lens:
@@ -119,6 +129,7 @@ class Lens:
         self.view, self._size = view, view.input_size
         area = view.area
         self._to_reference = shift(area.x, area.y) @ stretch(area.width / self._size[0], area.height / self._size[1])
+        self._grain = _grain(self._size)
         self._holes = [self._window(box) for box in view.framing.ignored]
         self._in_region = np.full(self._size[::-1], not view.framing.regions)
         for box in view.framing.regions:
@@ -171,6 +182,7 @@ class Lens:
             self._blank(small, colour)
         level = max(sum(colour) / 3, 0.5)
         small = cv2.LUT(small, _tone_curve(self.view.level * self.view.boost / level))
+        small = cv2.subtract(cv2.add(small, self._grain[0]), self._grain[1])
         return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level)
 
     def _blank(self, small: Pixels, colour: Sequence[float]) -> None:

@@ -52,7 +52,7 @@ def measure(backend: Backend, folder: Path, defects: int, draws: int, progress: 
     teacher = Teacher(backend)
     for seed in range(draws if defects else 1):
         drawn = np.random.default_rng(seed).choice(parts.max() + 1, defects, replace=False)
-        clicked = tuple(_clicked(folder, bad[int(np.argmax(parts == part))]) for part in drawn)
+        clicked = tuple(with_click(folder, bad[int(np.argmax(parts == part))]) for part in drawn)
         unseen = [example for example, part in zip(bad, parts, strict=True) if part not in drawn]
         inspector = teacher.teach(replace(lesson, bad=clicked), progress).inspector
         result = inspect_known(inspector, [e.path for e in good], [e.path for e in unseen], progress)
@@ -70,7 +70,7 @@ def _mask(folder: Path, example: Example) -> Array | None:
     return None
 
 
-def _clicked(folder: Path, example: Example) -> Example:
+def with_click(folder: Path, example: Example) -> Example:
     """With a click where a careful operator would put it: deepest inside the mask."""
     if (mask := _mask(folder, example)) is None:
         return example

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from support import SHARED, needs_shared, save, write_parts
+from support import SHARED, needs_shared, save, tarnished, write_parts
 
 import ism_desktop
 from ism_desktop import Box, LimitRule, Refusal
@@ -86,7 +86,7 @@ def test_a_picture_without_a_click_teaches_its_most_unusual_spot(teacher, lesson
 
 def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, lesson, tmp_path):
     def blemished(number, x, y):
-        blot = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (x, y), 9, 0.13, cv2.FILLED), (0, 0), 2)
+        blot = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (x, y), 9, 0.09, cv2.FILLED), (0, 0), 2)
         return (LINE.part(number).pixels * (1 - blot[..., None])).astype(np.uint8)
 
     def rejected(taught, pictures):
@@ -137,19 +137,15 @@ def test_a_defect_among_the_good_pictures_is_named_and_does_not_blind_the_recipe
 
 
 def test_a_new_batch_counts_beside_more_old_parts_than_fit_in_memory(tmp_path, parts, monkeypatch):
-    def tarnished(count, start):
-        grain = [np.random.default_rng(start + n).normal(1, 0.25, (480, 640, 1)) for n in range(count)]
-        plates = zip(pictures(count, start=start), grain, strict=True)
-        return [
-            np.where(p > 120, p * cv2.blur(g, (4, 4))[..., None], p).clip(0, 255).astype(np.uint8) for p, g in plates
-        ]
+    def new_batch(count, start):
+        return [tarnished(LINE, start + number) for number in range(count)]
 
     monkeypatch.setattr(good_parts, "CAPACITY", 64)
     old = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "old", pictures(150)), parts.bad, parts.clicks)
-    assert verdicts(old, tarnished(10, 500)).count("NG") >= 8
-    new = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "new", tarnished(30, 300)), add=True)
+    assert verdicts(old, new_batch(10, 500)).count("NG") >= 8
+    new = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "new", new_batch(30, 300)), add=True)
     assert (new.version, new.taught.recipe.settings.summary.false_rejects.parts) == (2, 180)
-    assert verdicts(new, tarnished(10, 500) + pictures(10, start=600)).count("OK") >= 19
+    assert verdicts(new, new_batch(10, 500) + pictures(10, start=600)).count("OK") >= 19
     assert {new.taught.inspector.inspect(Frame("", LINE.part(700, kind).pixels)).verdict for kind in DefectKind} == {
         "NG"
     }
