@@ -33,7 +33,7 @@ def warp(pixels: Pixels, to_source: Array, size: tuple[int, int], border: int = 
     return cv2.warpAffine(pixels, between_centres[:2], size, flags=flags, borderMode=border)
 
 
-def resample(pixels: Pixels, to_source: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Pixels:
+def resample(pixels: Pixels, to_source: Array, size: tuple[int, int]) -> Pixels:
     """Like `warp`, but every source pixel counts, so a fine scratch neither vanishes nor flickers.
 
     Halving is several times faster than averaging at any other ratio, so that is the only averaging done.
@@ -46,7 +46,7 @@ def resample(pixels: Pixels, to_source: Array, size: tuple[int, int], border: in
             break
         pixels = cv2.resize(pixels[: height * down, : width * across], (width, height), interpolation=cv2.INTER_AREA)
         to_source = stretch(1 / across, 1 / down) @ to_source
-    return cv2.resize(warp(pixels, to_source, (2 * size[0], 2 * size[1]), border), size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(warp(pixels, to_source, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
 
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:

@@ -43,10 +43,12 @@ class LimitRule:
         lowest = TYPICAL_SCORE + _LOWEST_SPREADS * SPREAD * (1 + 8 / parts)
         highest = max(lowest, TYPICAL_SCORE + _HIGHEST_SPREADS * SPREAD)
         limit = float(np.clip(np.quantile(good, 1 - _DEFAULT_RATE), lowest, highest))
-        if len(defects) >= _LEAST_DEFECTS_TO_INFORM:
-            # Move a little into the gap where all defects stand clear, and towards them where some do not.
-            limit = float(np.clip((limit + defects.min()) / 2, max(lowest, limit - SPREAD / 2), limit + SPREAD))
-        return limit
+        if len(defects) < _LEAST_DEFECTS_TO_INFORM:
+            return limit
+        # Move towards the mildest defect: down only as far as costs no good part, and up only a little, for the sake
+        # of the kinds that were not taught.
+        free = max(lowest, float(good[good < limit].max()) + SPREAD / 20)
+        return float(np.clip((limit + defects.min()) / 2, min(free, limit), limit + SPREAD / 4))
 
 
 def limit_for_rate(good: Array, rate: float) -> float:

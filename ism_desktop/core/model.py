@@ -47,10 +47,13 @@ class Blend:
     """(3,)"""
     offsets: Array
     """(inspected cells,)"""
+    match_floors: Array
+    """(inspected cells,): only a match above these counts, so that one taught kind of defect drowns no other."""
 
     def __call__(self, maps: Array) -> Array:
         shared, local, match = self.weights
-        blended: Array = shared * maps[0] + local * maps[1] + match * maps[2] + self.offsets
+        blended: Array = shared * maps[0] + local * maps[1] + match * (maps[2] - self.match_floors).clip(min=0)
+        blended += self.offsets
         return blended
 
 

@@ -74,13 +74,15 @@ def try_choices(good: LeftOut, defects: Sequence[Defect], choices: Sequence[Choi
     usual = _PLACE_SHARE * np.median(good_maps, axis=1)
     peaks = peak(good_maps - usual[:, None])
     deviations = np.median(np.abs(peaks - np.median(peaks, axis=1, keepdims=True)), axis=1).clip(min=1e-6)
+    floors = usual[2] + float(np.median(peaks[2]))
     trials = []
     for choice in choices:
         weights = np.array([1, choice.local_weight, choice.match_weight if defects else 0]) / deviations
         weights = weights.astype(np.float32)
-        median, upper = np.percentile(peak(Blend(weights, -weights @ usual)(good_maps)), [50, 84]).tolist()
+        offsets = -weights[:2] @ usual[:2]
+        median, upper = np.percentile(peak(Blend(weights, offsets, floors)(good_maps)), [50, 84]).tolist()
         factor = SPREAD / max(upper - median, 1e-3)
-        blend = Blend(weights * factor, TYPICAL_SCORE - (median + weights @ usual) * factor)
+        blend = Blend(weights * factor, TYPICAL_SCORE + (offsets - median) * factor, floors)
         trials.append(Trial(choice, blend, corrections, peak(blend(good_maps)), peak(blend(defect_maps))))
     return trials
 

@@ -12,7 +12,7 @@ from ism_desktop.core.alignment import Pose, locate
 from ism_desktop.core.backends import CELL_PX
 from ism_desktop.core.depth import CAMERA_BITS, to_8_bits, to_rgb
 from ism_desktop.core.errors import BadPicture, Refusal
-from ism_desktop.core.geometry import resample, shift, size_of, stretch, turn
+from ism_desktop.core.geometry import resample, shift, size_of, stretch, turn, warp
 from ism_desktop.core.model import Grid
 from ism_desktop.core.records import Array, Box, Pixels
 
@@ -149,10 +149,10 @@ class Lens:
         (left, right), (top, bottom) = corners[:2].clip(min=0)
         return slice(int(top), math.ceil(bottom)), slice(int(left), math.ceil(right))
 
-    def crop(self, pixels: Pixels, nudge: np.random.Generator | None = None) -> tuple[Pixels, Array]:
+    def crop(self, pixels: Pixels, nudge: int | None = None) -> tuple[Pixels, Array]:
         """The inspected area at the network's size, and the map from it to the picture.
 
-        With `nudge`, the part is moved and turned a little at random, as parts on a line are.
+        With `nudge`, the part is moved and turned a little, as parts on a line are. Counting up tries each direction.
         """
         view, (width, height) = self.view, size_of(pixels)
         taught_width, taught_height = view.picture_size
@@ -166,16 +166,19 @@ class Lens:
             to_picture = locate(pixels, view.pose, taught_width) @ self._to_reference
         else:
             to_picture = stretch(width / taught_width, height / taught_height) @ self._to_reference
-        border = cv2.BORDER_REPLICATE
-        if nudge:
-            x, y, angle = nudge.uniform(-1, 1, 3)
+        if nudge is not None:
+            signs = np.array([1 if nudge >> bit & 1 else -1 for bit in range(3)])
+            x, y, angle = signs * np.random.default_rng(nudge).uniform(0.3, 1, 3)
             moved = shift(width * (0.5 + x * _NUDGE_SHARE), height * (0.5 + y * _NUDGE_SHARE))
-            to_picture = moved @ turn(angle * _NUDGE_RADIANS) @ shift(-width / 2, -height / 2) @ to_picture
             # Nobody knows what lies beyond the edge, so neither guess should be learned alone.
-            border = int(nudge.choice([cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT]))
-        return to_rgb(resample(pixels, to_picture, self._size, border)), to_picture
+            border = cv2.BORDER_REFLECT if nudge // 8 % 3 == 1 else cv2.BORDER_REPLICATE
+            # A step of its own, because the slight blur that this adds is worth learning too.
+            pixels = warp(
+                pixels, moved @ turn(angle * _NUDGE_RADIANS) @ shift(-width / 2, -height / 2), (width, height), border
+            )
+        return to_rgb(resample(pixels, to_picture, self._size)), to_picture
 
-    def prepare(self, pixels: Pixels, nudge: np.random.Generator | None = None) -> Prepared:
+    def prepare(self, pixels: Pixels, nudge: int | None = None) -> Prepared:
         small, to_picture = self.crop(pixels, nudge)
         colour = cv2.mean(small, self._mask)[:3]
         if self._mask is not None:

@@ -21,6 +21,7 @@ from ism_desktop.station.reading import Reader, plan_view
 LEAST_PARTS = 8
 CAPACITY = 256
 _LEAST_CAPACITY = 32
+_COPIES = 48
 _UNUSUAL = TYPICAL_SCORE + 2 * SPREAD
 
 
@@ -36,7 +37,7 @@ class GoodParts:
         _check_enough(len(offered), len(offered), [])
         self.reader = Reader(backend, plan_view(offered, lesson.framing, progress))
         self._capacity = max(_LEAST_CAPACITY, CAPACITY // lesson.framing.detail**2)
-        self._copies = self._capacity // 8 if lesson.framing.detail == 1 else 10
+        self._copies = max(8, _COPIES // lesson.framing.detail)
         self._cells = self.reader.room_for(min(len(offered), self._capacity) + self._copies)
         summaries = self._survey(offered, progress)
         unsorted = {example.sha256 for example in lesson.unsorted}

@@ -21,7 +21,7 @@ from ism_desktop.storage.pictures import decode
 from ism_desktop.storage.recipes import example_bytes
 
 _PLANNING_PICTURES = 15
-_MEMORY_BYTES = 500_000_000
+_MEMORY_BYTES = 600_000_000
 
 
 def example_pixels(example: Example) -> Pixels:
@@ -65,10 +65,10 @@ class Reader:
         self.lens = Lens(view)
         self.extract = backend.extractor(self.lens.grid)
 
-    def see(self, example: Example, nudge: np.random.Generator | None = None) -> Seen | BadPicture:
+    def see(self, example: Example) -> Seen | BadPicture:
         try:
             pixels = self.lens.to_8_bits(example_pixels(example))
-            return Seen(self.lens.prepare(pixels, nudge), likeness(pixels))
+            return Seen(self.lens.prepare(pixels), likeness(pixels))
         except BadPicture as error:
             return error
 
@@ -79,8 +79,7 @@ class Reader:
 
         def prepare_one(index: int) -> Prepared:
             try:
-                nudge = np.random.default_rng(index) if nudged else None
-                return self.lens.prepare(example_pixels(examples[index]), nudge)
+                return self.lens.prepare(example_pixels(examples[index]), index if nudged else None)
             except BadPicture as error:
                 raise Refusal(f"{examples[index].name}: {error}") from error
 

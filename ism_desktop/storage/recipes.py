@@ -15,6 +15,7 @@ from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.model import Blend, Model
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings
+from ism_desktop.core.view import Lens
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
@@ -45,6 +46,7 @@ def read_recipe(folder: Path) -> Recipe:
     if not path.is_file() or file_sha256(path) != manifest.model_sha256:
         raise Damaged(f"{path.name} is missing or fails its checksum")
     view = manifest.settings.view
+    cells = np.count_nonzero(Lens(view).grid.inspected)
     try:
         arrays = safetensors.numpy.load_file(path)
         model = Model(
@@ -52,7 +54,9 @@ def read_recipe(folder: Path) -> Recipe:
             shared=arrays["shared"].astype(np.float32).reshape(-1, FEATURES),
             local=arrays["local"].astype(np.float32).reshape(view.blocks[0] * view.blocks[1], -1, FEATURES),
             match=arrays["match"].astype(np.float32).reshape(FEATURES),
-            blend=Blend(arrays["weights"].reshape(3), arrays["offsets"].reshape(-1)),
+            blend=Blend(
+                arrays["weights"].reshape(3), *(arrays[name].reshape(cells) for name in ("offsets", "match_floors"))
+            ),
         )
         probes = arrays["probes"].reshape(len(manifest.settings.probe_scores), *view.input_size[::-1], 3)
     except (KeyError, ValueError, safetensors.SafetensorError) as error:

@@ -56,7 +56,7 @@ def test_a_defect_among_the_good_scores_does_not_lift_the_limit_over_it(rule):
 
 
 def test_defects_pull_the_limit_their_way():
-    scores = np.append(good_scores(0, 190), np.linspace(34, 37, 10))
+    scores = np.append(good_scores(0, 196).clip(max=30), [50] * 5)
     near, plain, far = (LimitRule().limit(scores, 200, np.array(d)) for d in ([25, 60, 70], [], [60, 70, 80]))
     assert near < plain < far
 
