@@ -73,10 +73,11 @@ def _time_frames(
 
 def _time_click(teacher: Teacher, lesson: Lesson, file: Path, spot: Spot, progress: Progress) -> float:
     """As in the window: the lesson is open and fitted, and then one more defect is clicked."""
-    # A taught good picture is set apart first, since the click itself should not be timed with a change of label.
-    lesson = replace(lessons.remove(lesson, lessons.gather([file])[0]), bad=lesson.bad)
     teacher.preview(lesson, progress)
     start = time.perf_counter()
     clicked = replace(lessons.gather([file])[0][0], clicks=(spot,))
-    teacher.preview(lessons.add(lesson, lessons.Pile.BAD, [clicked]))
+    # The good pile stays as it is even if it holds this picture: a change of label is more than a click.
+    teacher.preview(
+        replace(lessons.add(lesson, lessons.Pile.BAD, [clicked]), good=lesson.good, unsorted=lesson.unsorted)
+    )
     return time.perf_counter() - start

@@ -45,10 +45,8 @@ class LimitRule:
         limit = float(np.clip(np.quantile(good, 1 - _DEFAULT_RATE), lowest, highest))
         if len(defects) < _LEAST_DEFECTS_TO_INFORM:
             return limit
-        # Move towards the mildest defect: down only as far as costs no good part, and up only a little, for the sake
-        # of the kinds that were not taught.
-        free = max(lowest, float(good[good < limit].max()) + SPREAD / 20)
-        return float(np.clip((limit + defects.min()) / 2, min(free, limit), limit + SPREAD / 4))
+        # Where all the defects stand clear, move into the gap, but only a little, for the kinds that were not taught.
+        return float(np.clip((limit + defects.min()) / 2, limit, limit + SPREAD / 4))
 
 
 def limit_for_rate(good: Array, rate: float) -> float:

@@ -114,5 +114,5 @@ def _with_pictures(
         elif clicks:
             spots = read_clicks(Path(clicks), examples)
             examples = [replace(example, clicks=spots.get(example.name, ())) for example in examples]
-        lesson = lessons.add(lesson, pile, examples, batch)
+        lesson = lessons.add(lesson, pile, examples, 0 if pile is Pile.UNSORTED else batch)
     return lesson

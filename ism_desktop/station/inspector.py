@@ -2,6 +2,7 @@
 
 import logging
 import math
+import threading
 
 import numpy as np
 
@@ -19,15 +20,18 @@ _CELL_CENTRE = shift(-0.25, -0.25)
 
 
 class Scorer:
-    """A model on a back end. For one thread at a time."""
+    """A model on a back end."""
 
     def __init__(self, backend: Backend, lens: Lens, model: Model) -> None:
         self._grid, self._blend = lens.grid, model.blend
         self._respond = backend.responder(lens.grid, model)
+        self._lock = threading.Lock()  # The back end reuses its buffers, so two parts at once would get mixed up.
 
     def __call__(self, prepared: Array) -> tuple[float, Array]:
         """The score, and the grid of cell scores shifted so that its peak is that score."""
-        cells = self._blend(self._grid.maps(self._respond(prepared)))
+        with self._lock:
+            responses = self._respond(prepared)
+        cells = self._blend(self._grid.maps(responses))
         score = float(peak(cells)) if np.isfinite(cells).all() else math.nan
         heat = np.full(self._grid.inspected.shape, cells.min(), np.float32)
         heat[self._grid.inspected] = cells
@@ -35,8 +39,6 @@ class Scorer:
 
 
 class Inspector:
-    """For one thread at a time."""
-
     def __init__(self, backend: Backend, recipe: Recipe) -> None:
         self.recipe, self.limit = recipe, recipe.settings.limit
         self._lens = Lens(recipe.settings.view)

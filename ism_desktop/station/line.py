@@ -66,7 +66,11 @@ class Line:
             if now - (self._busy_since or now) > _HUNG_S:
                 fault = "The inspection has stopped answering. Restart the station."
             if not running:
-                state, fault = LineState.STOPPED, ""
+                # A source that ended by itself may have said why with its last frame.
+                state, fault = (
+                    LineState.STOPPED,
+                    self._latest.frame.fault if self._latest and not self._stop.is_set() else "",
+                )
             elif fault:
                 state = LineState.FAULT
             else:

@@ -26,8 +26,6 @@ _TOLERANCE = 0.01
 
 @dataclass(frozen=True, eq=False)
 class OpenRecipe:
-    """For one thread at a time."""
-
     folder: RecipeFolder
     version: int
     backend: Backend

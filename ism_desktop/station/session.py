@@ -157,10 +157,14 @@ class Session:
 
     def resume(self) -> None:
         """Get the back end ready, and the recipe that ran last time."""
+
+        def resumed(opened: _Opened) -> None:
+            self._use(opened, keep_draft=self.draft.unsaved or self.draft.recipe != opened.folder)
+
         if (recipe := self.runner.recipe) is None:
             self._teaching.submit(self._ready_teacher, lambda _: None)
         else:
-            self._teaching.submit(partial(self._load, recipe), partial(self._use, keep_draft=True))
+            self._teaching.submit(partial(self._load, recipe), resumed)
 
     def open_recipe(self, path: Path) -> None:
         if self._draft_may_go():
@@ -173,14 +177,17 @@ class Session:
         except Refusal as error:
             return self.warn(str(error))
 
+        lesson = self.draft.lesson
+
         def run(opened: _Opened) -> None:
-            source = self._captured_from
-            self._use(opened)
+            source, self.draft.recipe = self._captured_from, path
+            # Pictures that were still being added when the button was pressed stay in the draft.
+            self._use(opened, keep_draft=self.draft.lesson is not lesson)
             if not self.runner.running:
                 self.runner.start(source)
             then()
 
-        self._teaching.submit(partial(self._teach_and_save, path, self.draft.lesson), run)
+        self._teaching.submit(partial(self._teach_and_save, path, lesson), run)
         return None
 
     def run_demo(self) -> None:

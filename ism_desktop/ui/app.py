@@ -8,12 +8,16 @@ from types import TracebackType
 
 from PySide6.QtWidgets import QApplication
 
+from ism_desktop.core.errors import Refusal
 from ism_desktop.station.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.window import MainWindow
 
 
 def run_window(demo: bool) -> int:
+    # Without a screen Qt aborts, and blames a missing library.
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise Refusal("There is no screen to open the window on. Start it from a desktop, or see `ism-desktop --help`.")
     session = Session()
     app = QApplication(sys.argv[:1])
     theme.apply(app)

@@ -55,10 +55,10 @@ def test_a_defect_among_the_good_scores_does_not_lift_the_limit_over_it(rule):
     assert rule.limit(scores, 21, NO_DEFECTS) < 55
 
 
-def test_defects_pull_the_limit_their_way():
+def test_defects_that_stand_clear_give_the_good_parts_more_room():
     scores = np.append(good_scores(0, 196).clip(max=30), [50] * 5)
     near, plain, far = (LimitRule().limit(scores, 200, np.array(d)) for d in ([25, 60, 70], [], [60, 70, 80]))
-    assert near < plain < far
+    assert near == plain < far
 
 
 def test_bounds_count_parts_and_not_pictures():

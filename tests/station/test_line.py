@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import wait_for
@@ -52,6 +53,16 @@ def test_every_part_of_a_source_that_can_wait_is_judged_in_order(start):
     status = reaches(start(Scripted([GOOD, BAD, Frame("", fault="cut off")] * 10)), LineState.STOPPED)
     assert [point.verdict for point in status.trend] == ["OK", "NG", "FAULT"] * 10
     assert (status.counts, status.skipped) == ({"OK": 10, "NG": 10, "FAULT": 10}, 0)
+
+
+def test_a_source_that_ends_with_a_fault_leaves_its_reason_on_show(start):
+    assert reaches(start(Scripted([GOOD, Frame("", fault="cut off")])), LineState.STOPPED).fault == "cut off"
+
+
+def test_two_threads_on_one_inspector_never_mix_up_their_parts(station):
+    frames = [GOOD, BAD] * 10
+    with ThreadPoolExecutor(2) as pool:
+        assert [result.verdict for result in pool.map(station.inspector.inspect, frames)] == ["OK", "NG"] * 10
 
 
 def test_a_camera_that_is_too_fast_has_its_frames_skipped_and_counted(start):
