@@ -97,7 +97,9 @@ def test_a_recipe_on_another_back_end_is_recalibrated_once_from_its_pictures(nam
     moved = ism_desktop.load(tmp_path / "moved", backend=other)
     assert moved.recalibrated
     assert moved.folder.versions() == [1]
-    assert {moved.inspect(file).verdict for file in parts.new_good.iterdir()} == {"OK"}
+    native = ism_desktop.teach(tmp_path / "native", parts.good).taught.inspector
+    assert moved.inspector.limit == pytest.approx(native.limit)
+    assert moved.inspector.recipe.settings.probe_scores == pytest.approx(native.recipe.settings.probe_scores)
     shutil.rmtree(tmp_path / "moved/pictures")
     assert ism_desktop.load(tmp_path / "moved", backend=other).inspector.limit == moved.inspector.limit
     shutil.rmtree(tmp_path / "home")
