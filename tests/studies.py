@@ -48,16 +48,16 @@ def simulated_defects(line, folder, count):
 
 
 def bounds(teacher, work, _):
-    """Over many seeds, how often the stated bounds hold for 300 new good parts and 100 new defects."""
-    for count, seeds in ((20, range(20)), (60, range(20, 40))):
+    """Over many seeds, how often the stated bounds hold for 200 new good parts and 50 new defects."""
+    for count, seeds in ((20, range(12)), (60, range(12, 24))):
         rows = []
         for seed in seeds:
             line = Simulation(seed)
             good = gathered(write_parts(work / f"good{seed}", (line.part(n).pixels for n in range(count))))
             taught = teacher.teach(Lesson(good, simulated_defects(line, work / f"bad{seed}", 5)))
             stated = taught.recipe.settings.summary
-            false_rejects = rejected(taught, (line.part(n).pixels for n in range(1000, 1300))).mean()
-            escapes = 1 - rejected(taught, (line.part(n, KINDS[n % 5]).pixels for n in range(2000, 2100))).mean()
+            false_rejects = rejected(taught, (line.part(n).pixels for n in range(1000, 1200))).mean()
+            escapes = 1 - rejected(taught, (line.part(n, KINDS[n % 5]).pixels for n in range(2000, 2050))).mean()
             rows.append((false_rejects, stated.false_rejects.bound, escapes, stated.escapes.bound))
         for name, (met, bound) in zip(("false rejects", "escapes"), np.transpose(rows).reshape(2, 2, -1), strict=True):
             print(

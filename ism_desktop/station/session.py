@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ism_desktop.station.grabber import Grabber
     from ism_desktop.station.line import Line
 
-CLOSING_S = 1.5
+CLOSING_S = 1.0
 
 
 @dataclass(frozen=True, eq=False)
