@@ -139,7 +139,7 @@ def _textures() -> tuple[Array, ...]:
     random = np.random.default_rng(0)
     shape = SIZE[1] + _SPARE_PX, SIZE[0] + _SPARE_PX
     sheets = [cv2.blur(random.standard_normal(shape, np.float32), size) for size in ((70, 1), (3, 3), (1, 1))]
-    sheets[0] += 0.5 * cv2.blur(random.standard_normal(shape, np.float32), (200, 3))
+    sheets[0] = sheets[0] + 0.5 * cv2.blur(random.standard_normal(shape, np.float32), (200, 3))
     return tuple(sheet / sheet.std() for sheet in sheets)
 
 

@@ -234,13 +234,15 @@ class Session:
     def _show_preview(self, lesson: Lesson, taught: Taught) -> None:
         if lesson is self.draft.lesson:
             self.preview = taught
-            # Advice is given once, not again after each click.
+            # Advice is given once, not again after each click, and goes when it no longer holds.
             notes = advice.warnings(taught)
-            self._tell([note for note in notes if note not in self._advised])
+            fresh = [note for note in notes if note not in self._advised]
+            if fresh or any(self.warning.startswith(note) for note in set(self._advised) - set(notes)):
+                self._tell(fresh)
             self._advised = notes
 
     def _preview_failed(self, reason: str) -> None:
-        self.preview = None
+        self.preview, self._advised = None, [reason]
         self.warn(reason)
 
     def _use(self, opened: _Opened, keep_draft: bool = False) -> None:
