@@ -18,12 +18,8 @@ _MIRRORS = (0,), (1,), (0, 1)
 
 class DefectPicture:
     def __init__(self, good: GoodParts, seen: Seen) -> None:
-        self.likeness, self._prepared, self._good, self._grid = (
-            seen.likeness,
-            seen.prepared,
-            good,
-            good.reader.lens.grid,
-        )
+        self.likeness, self._prepared = seen.likeness, seen.prepared
+        self._good, self._grid = good, good.reader.lens.grid
         self._cells = self._cells_of(seen.prepared.pixels)
         self._rows, self._columns = np.nonzero(self._grid.inspected)
         self._unusual = Scored([self._cells], good.whole, self._grid).maps(apply_clicks(good.whole, [], PRIOR))[0, 0]
@@ -37,10 +33,10 @@ class DefectPicture:
 
     def patches(self, example: Example) -> Array:
         """One row for each clicked cell, or for the most unusual spot if there is no click."""
-        worst = self._unusual.argmax()
-        places = {self._cell_at(example, click) for click in example.clicks} or {
-            (self._rows[worst], self._columns[worst])
-        }
+        places = {self._cell_at(example, click) for click in example.clicks}
+        if not places:
+            worst = self._unusual.argmax()
+            places = {(self._rows[worst], self._columns[worst])}
         if new := places - self._patches.keys():
             shape = *self._grid.inspected.shape, -1
             # The same defect may point the other way, or lie at the other edge, on the next part.

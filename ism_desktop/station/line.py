@@ -32,7 +32,7 @@ class TrendPoint:
 
 @dataclass(frozen=True)
 class LineStatus:
-    """One consistent look at the line. `latest` is live only while the state is RUNNING."""
+    """One consistent look at the line."""
 
     state: LineState = LineState.STOPPED
     fault: str = ""
@@ -41,6 +41,11 @@ class LineStatus:
     trend: tuple[TrendPoint, ...] = ()
     skipped: int = 0
     part_ms: float = 0
+
+    @property
+    def live(self) -> Inspection | None:
+        """The latest inspection, as long as it is fresh."""
+        return self.latest if self.state is LineState.RUNNING else None
 
 
 class Line:
@@ -59,18 +64,20 @@ class Line:
         self._thread = threading.Thread(target=self._run, name="inspect", daemon=True)
         self._thread.start()
 
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self._stop.is_set()
+
     def status(self) -> LineStatus:
-        running = self._thread.is_alive() and not self._stop.is_set()
+        running = self.running
         with self._lock:
             now, fault = time.monotonic(), self._grabber.fault
             if now - (self._busy_since or now) > _HUNG_S:
                 fault = "The inspection has stopped answering. Restart the station."
             if not running:
+                state = LineState.STOPPED
                 # A source that ended by itself may have said why with its last frame.
-                state, fault = (
-                    LineState.STOPPED,
-                    self._latest.frame.fault if self._latest and not self._stop.is_set() else "",
-                )
+                fault = self._latest.frame.fault if self._latest and not self._stop.is_set() else ""
             elif fault:
                 state = LineState.FAULT
             else:

@@ -30,7 +30,7 @@ def example_pixels(example: Example) -> Pixels:
 
 def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
     """Decide the view from the sizes of all the good pictures and the pixels of the first few."""
-    view, depths, failure = None, [], ""
+    lens, depths, failure = None, [], ""
     crops: list[Pixels] = []
     for example in examples:
         progress("Looking at the pictures", len(crops), _PLANNING_PICTURES)
@@ -39,17 +39,17 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
             if pixels.dtype != np.uint8:
                 depths.append(bits_needed(pixels))
                 pixels = to_8_bits(pixels, max(depths))
-            if view is None:
+            if lens is None:
                 pose = reference_pose(pixels) if framing.align else None
-                view = frame_view(framing, [example.size, *(other.size for other in examples)], pose)
-            crops.append(Lens(view).crop(pixels)[0])
+                lens = Lens(frame_view(framing, [example.size, *(other.size for other in examples)], pose))
+            crops.append(lens.crop(pixels)[0])
         except BadPicture as error:
             failure = failure or f"{example.name}: {error}"
         if len(crops) == _PLANNING_PICTURES:
             break
-    if view is None or not crops:
+    if lens is None or not crops:
         raise Refusal(f"None of the good pictures can be used. {failure}")
-    return replace(expose(view, crops), bits=max(depths, default=None))
+    return replace(expose(lens.view, crops), bits=max(depths, default=None))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from ism_desktop.core.records import Frame
 from ism_desktop.devices.sources import SourceChoice, create_source
 from ism_desktop.station.grabber import Grabber
 from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.line import Line, LineState, LineStatus
+from ism_desktop.station.line import Line, LineStatus
 
 
 class Runner:
@@ -27,7 +27,7 @@ class Runner:
 
     @property
     def running(self) -> bool:
-        return self.status().state is not LineState.STOPPED
+        return self.line is not None and self.line.running
 
     def use(self, recipe: Path, version: int, inspector: Inspector) -> None:
         """A new version takes over between two parts. Another recipe stops the line, since it is another product."""

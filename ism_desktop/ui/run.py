@@ -16,7 +16,7 @@ from ism_desktop.ui.verdict import VerdictTile
 
 def tile_state(status: LineStatus) -> str:
     """A verdict is shown only while it is fresh."""
-    return status.latest.verdict if status.state is LineState.RUNNING and status.latest else status.state
+    return status.live.verdict if status.live else status.state
 
 
 class RunScreen(QWidget):
@@ -59,7 +59,7 @@ class RunScreen(QWidget):
         """Picture, map, verdict and counts are all drawn from this one status, so they belong to the same part."""
         latest, inspector = status.latest, self._session.runner.inspector
         self.source_button.setEnabled(inspector is not None)
-        live = status.state is LineState.RUNNING
+        live = status.live is not None
         self.tile.show_state(tile_state(status), self._detail(latest, live))
         self.picture.annotate(notice=self._notice(status))
         part = self.tr("part {}: {}").format(status.counts.total(), latest.frame.name) if latest else ""
@@ -85,8 +85,8 @@ class RunScreen(QWidget):
         return self.tr("Score {:.1f}     Limit {:.1f}").format(latest.score, latest.limit)
 
     def _notice(self, status: LineStatus) -> str:
-        if status.state is LineState.RUNNING and status.latest:
-            return status.latest.reason if status.latest.verdict is Verdict.FAULT else ""
+        if status.live:
+            return status.live.reason if status.live.verdict is Verdict.FAULT else ""
         waiting = self.tr("Waiting for a part") if status.state is LineState.WAITING else self.tr("Stopped")
         return status.fault or waiting
 

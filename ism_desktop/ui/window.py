@@ -93,8 +93,7 @@ class MainWindow(QMainWindow):
         """The worst comes first."""
         job = self.session.busy
         job = job if job and job.progress[0] else None
-        latest = status.latest if status.state is LineState.RUNNING else None
-        if fault := status.fault or (latest.reason if latest else ""):
+        if fault := status.fault or (status.live.reason if status.live else ""):
             self.message.show_message(fault, "fault", job)
         elif self.session.warning:
             self.message.show_message(self.session.warning, "warning", job)
