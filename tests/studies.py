@@ -67,8 +67,16 @@ def bounds(teacher, work, _):
             print(f" held in {(met <= bound).sum()} of {len(met)}")
 
 
-def moved(teacher, _, sets):
-    """Good test pictures, shifted by 3% along both sides and turned by 3 degrees."""
+def moved(teacher, work, sets):
+    """Good test pictures, shifted by 3% along both sides and turned by 3 degrees.
+
+    Moving a picture makes up a border. Without a set, the part itself moves, on a belt that stays where it is.
+    """
+    if not sets:
+        line, restless = Simulation(0, jitter_px=2, jitter_degrees=0.5), Simulation(1, jitter_px=19, jitter_degrees=3)
+        taught = teacher.teach(Lesson(gathered(write_parts(work, (line.part(n).pixels for n in range(80))))))
+        counts = [rejected(taught, (each.part(n).pixels for n in range(100, 400))).sum() for each in (line, restless)]
+        print(f"simulated: of 300, {counts[0]} rejected in place and {counts[1]} when moved by up to that much")
 
     def move(pixels, number):
         (height, width), signs = pixels.shape[:2], np.random.default_rng(number).choice([-1, 1], 3)

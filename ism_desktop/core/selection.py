@@ -29,6 +29,24 @@ def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int
     return np.sort(order[np.argsort(turns, kind="stable")[:capacity]])
 
 
+def choose_fair(batches: Array, usable: Array, capacity: int) -> Array:
+    """Indices of up to `capacity` usable pictures at random, where each batch has the chances that `votes` gives."""
+    pictures = np.flatnonzero(usable)
+    chances = votes(batches[pictures], capacity)
+    count = min(capacity, len(pictures))
+    return np.sort(np.random.default_rng(1).choice(pictures, count, replace=False, p=chances / chances.sum()))
+
+
+def votes(batches: Array, capacity: int) -> Array:
+    """How often each picture counts for the limit.
+
+    No batch has more say than `capacity` pictures, or thousands of old parts would set the limit for a new batch.
+    """
+    shares = np.minimum(1, capacity / np.bincount(batches)[batches])
+    counts: Array = np.rint(shares / shares.min()).astype(int)
+    return counts
+
+
 def batch_weights(batches: Array) -> Array:
     """A correction or a small new batch weighs more than its share, or it would hardly move the subspaces."""
     sizes = np.bincount(batches)[batches]

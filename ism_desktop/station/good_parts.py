@@ -11,7 +11,7 @@ from ism_desktop.core.parts import FOLDS, deal, group_parts, rank_within
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import TYPICAL_SCORE, Array
-from ism_desktop.core.selection import PICTURES_PER_PART, batch_weights, choose_varied
+from ism_desktop.core.selection import PICTURES_PER_PART, batch_weights, choose_fair, choose_varied, votes
 from ism_desktop.core.study import Fitter, LeftOut, channel_scale, standardise
 from ism_desktop.core.tuning import PRIOR, try_choices
 from ism_desktop.station.lessons import unreadable_note
@@ -47,6 +47,8 @@ class GoodParts:
         self.counted = rank_within(self.parts) < PICTURES_PER_PART
         batches = np.array([example.batch for example in self.examples])
         batches -= batches.min()
+        self.votes = np.zeros(len(batches), int)
+        self.votes[self.counted] = votes(batches[self.counted], self._capacity)
         self.sample = np.arange(len(self.examples))
         if len(self.examples) > self._capacity:
             self.sample = choose_varied(summaries, batches, self.counted | (batches > 0), self._capacity)
@@ -54,7 +56,7 @@ class GoodParts:
         self._fit(batches[self.sample], progress)
         if len(self.examples) > self._capacity:
             # The varied choice favours rare looks, so the limit needs a fair sample of its own.
-            self.sample = np.sort(np.random.default_rng(1).permutation(np.flatnonzero(self.counted))[: self._capacity])
+            self.sample = choose_fair(batches, self.counted, self._capacity)
             self._load(self.sample, 0, "Reading parts for the limit", progress)
             standardise(self._cells[: len(self.sample)], self.scale)
             self.left_out = LeftOut(list(self._cells), self.folds[self.sample], self.left_out.fits, self.left_out.grid)

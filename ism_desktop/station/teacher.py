@@ -81,7 +81,8 @@ class Teacher:
         trial = tune(good.left_out, defects, progress) if thorough else try_choices(good.left_out, defects, [PRIOR])[0]
         pictures, scores = self._left_out_scores(good, trial, progress) if thorough else (good.sample, trial.good)
         parts = good.parts[pictures]
-        trial = replace(trial, good=scores[good.counted[pictures]])
+        if thorough:
+            trial = replace(trial, good=np.repeat(scores, good.votes))
         limit = lesson.rule.limit(trial.good, len(set(parts)), trial.defects)
         missed = defect_margins(good.left_out, len(set(parts)), defects, trial, lesson.rule, progress) < 0
         summary = Summary(
