@@ -7,7 +7,7 @@ from ism_desktop.core.errors import Refusal
 
 
 def main() -> None:
-    sys.exit(cli.run(sys.argv[1:], _open_window))
+    sys.exit(cli.dispatch(sys.argv[1:], _open_window))
 
 
 def _open_window(demo: bool) -> int:

@@ -7,8 +7,11 @@ from hypothesis import settings
 from support import save, write_parts
 
 import ism_desktop
+from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.station.backend import open_backend
+from ism_desktop.station.station import Station
+from ism_desktop.storage.settings import StationSettings, changed
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -68,3 +71,21 @@ def recipe(saved, tmp_path):
 @pytest.fixture(scope="session")
 def station(saved, backend):
     return ism_desktop.load(saved[0], backend=backend)
+
+
+@pytest.fixture
+def open_station(saved, backend):
+    """Opens whole stations on the taught recipe, and closes them afterwards."""
+    opened = []
+
+    def open_one(source=None, **changes):
+        opened.append(plant := Station(settings_ := changed(StationSettings(), changes)))
+        plant.apply(settings_)
+        plant.use(ism_desktop.load(saved[0], backend=backend))
+        if source:
+            plant.start(SourceChoice.parse(str(source)))
+        return plant
+
+    yield open_one
+    for plant in opened:
+        plant.close()

@@ -12,6 +12,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from ism_desktop.storage import history_search
+from ism_desktop.storage.history import history_folder, reading
 from ism_desktop.storage.pictures import encode_png
 
 ROOT = Path(__file__).parents[1]
@@ -52,11 +54,11 @@ def python(*arguments, **variables):
     return subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True, timeout=300, check=False)
 
 
-def wait_for(condition, timeout_s=30):
+def wait_for(condition, timeout_s=30, pause_s=0.01):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition was never met"
-        time.sleep(0.01)
+        time.sleep(pause_s)
     return result
 
 
@@ -65,3 +67,21 @@ def tarnished(line, number):
     pixels = line.part(number).pixels
     grain = cv2.blur(np.random.default_rng(number).normal(1, 0.25, pixels.shape[:2]), (4, 4))[..., None]
     return np.where(pixels > 120, pixels * grain, pixels).clip(0, 255).astype(np.uint8)
+
+
+def stored_parts(count=0, **which):
+    """The history's parts, once there are at least so many."""
+
+    def enough():
+        with reading(history_folder()) as database:
+            found = list(history_search.parts(database, history_search.Filter(**which)))
+        return len(found) >= count and [found]
+
+    return wait_for(enough)[0]
+
+
+def audit_events():
+    with reading(history_folder()) as database:
+        return [
+            f"{event}: {detail}" for _, _, event, detail in history_search.audit_log(database, history_search.Filter())
+        ]

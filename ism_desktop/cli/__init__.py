@@ -13,7 +13,7 @@ from ism_desktop.storage.logs import start_logging
 REFUSED, INTERRUPTED = 2, 130
 
 
-def run(arguments: Sequence[str], open_window: Callable[[bool], int]) -> int:
+def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # File names may hold what the console cannot show.

@@ -1,10 +1,15 @@
 """The commands and their flags."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
+from ism_desktop.core.errors import Refusal
 from ism_desktop.core.limit import LimitRule
-from ism_desktop.core.records import Box
+from ism_desktop.core.part import Correction, Purpose
+from ism_desktop.core.records import Box, Verdict
+from ism_desktop.core.source_choice import TriggerMode
+from ism_desktop.core.times import parse_time
 from ism_desktop.core.view import MAX_DETAIL
 
 
@@ -36,6 +41,12 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--bad", type=Path, required=True, metavar="DIR", help="pictures of defective parts")
     evaluate.add_argument("--report", type=Path, metavar="OUT.html", help="write a report to print and sign")
 
+    _add_running_flags(add_command("run", "inspect parts as they come, without the window"))
+    _add_history_flags(commands.add_parser("history", help="export the parts that were inspected"))
+
+    settings = commands.add_parser("settings", help="list or change the station's settings")
+    settings.add_argument("changes", nargs="*", metavar="NAME=VALUE", help="a value of - is asked for unseen")
+
     accuracy = commands.add_parser("accuracy", help="teach and test on data sets in the MVTec layout")
     accuracy.add_argument("sets", type=Path, nargs="+", metavar="SET", help="a folder with train/good and test")
     accuracy.add_argument("--defects", type=int, choices=range(21), default=5, metavar="N", help="to teach (default 5)")
@@ -44,11 +55,41 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_running_flags(run: argparse.ArgumentParser) -> None:
+    sources = "a folder, a video, a camera number, a stream address, basler:SERIAL, genicam:FILE.cti or simulated"
+    run.add_argument("--source", metavar="SOURCE", help=sources)
+    run.add_argument("--trigger", type=_trigger, choices=TriggerMode, help="what makes a picture a part")
+    run.add_argument("--modbus", metavar="HOST:PORT", help="serve Modbus TCP here")
+    run.add_argument("--opcua", metavar="HOST:PORT", help="serve OPC UA here")
+    run.add_argument("--csv", type=Path, metavar="OUT", help="add each part to this table instead of printing it")
+    run.add_argument("--max-parts", type=_positive, metavar="N", help="stop after so many")
+    run.add_argument("--lot", metavar="TEXT", help="book the parts under this lot")
+    run.add_argument("--scanner", action="store_true", help="take each line of standard input as the new lot")
+
+
+def _add_history_flags(history: argparse.ArgumentParser) -> None:
+    history.add_argument("--csv", type=Path, metavar="OUT", help="write the table here instead of printing it")
+    history.add_argument("--pictures", type=Path, metavar="DIR", help="also copy the parts' pictures here")
+    history.add_argument("--audit", action="store_true", help="the log of changes and alarms instead of the parts")
+    only = history.add_argument_group("filters")
+    only.add_argument("--since", type=_time, metavar="TIME", help="such as 2027-01-31 or '2027-01-31 14:00'")
+    only.add_argument("--until", type=partial(_time, end=True), metavar="TIME", help="a whole day is included")
+    only.add_argument("--verdict", type=lambda text: Verdict(text.upper()), choices=Verdict)
+    only.add_argument("--recipe", type=lambda text: Path(text).name, metavar="NAME")
+    only.add_argument("--shift", type=str.upper, metavar="LETTER")
+    only.add_argument("--lot", metavar="TEXT")
+    only.add_argument("--part", type=_positive, dest="number", metavar="NUMBER")
+    only.add_argument("--correction", type=Correction, choices=[Correction.GOOD, Correction.DEFECT])
+    only.add_argument("--purpose", type=Purpose, choices=Purpose)
+
+
 def _add_teaching_flags(teach: argparse.ArgumentParser) -> None:
     teach.add_argument("--good", type=Path, metavar="DIR", help="pictures of good parts")
     teach.add_argument("--bad", type=Path, metavar="DIR", help="pictures of defective parts")
     teach.add_argument("--clicks", type=Path, metavar="FILE.csv", help="where the defects are: columns image,x,y")
     teach.add_argument("--unsorted", type=Path, metavar="DIR", help="pictures that nobody has labelled, mostly good")
+    teach.add_argument("--empty", type=Path, metavar="DIR", help="pictures of the empty belt, for the trigger")
+    teach.add_argument("--zone", type=_box, metavar="X,Y,W,H", help="where the automatic trigger watches")
     teach.add_argument("--add", action="store_true", help="keep the latest version's pictures and add these")
     later = teach.add_argument_group("settings, which later versions keep")
     for flag, meaning in (("--region", "inspect only here"), ("--ignore", "never inspect here")):
@@ -60,6 +101,27 @@ def _add_teaching_flags(teach: argparse.ArgumentParser) -> None:
     limit = later.add_mutually_exclusive_group()
     limit.add_argument("--false-rejects", type=_rate, dest="rule", metavar="PERCENT", help="to accept, such as 0.5%%")
     limit.add_argument("--limit", type=_limit, dest="rule", metavar="SCORE", help="the reject limit, or 'auto'")
+
+
+def _trigger(text: str) -> TriggerMode:
+    spelled = {"every-frame": "every", "button": "key", "automatic": "auto"}.get(text.lower(), text.lower())
+    try:
+        return TriggerMode(spelled)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is none of: {', '.join(TriggerMode)}") from None
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**63):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
+    return int(text)
+
+
+def _time(text: str, end: bool = False) -> float:
+    try:
+        return parse_time(text, end)
+    except Refusal as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _box(text: str) -> Box | None:

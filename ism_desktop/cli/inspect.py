@@ -14,9 +14,7 @@ from ism_desktop.core.records import Inspection, Verdict
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.pictures import encode_png, read_frame
-from ism_desktop.storage.tables import path_cell, write_table
-
-COLUMNS = ("image", "score", "threshold", "verdict", "x", "y", "reason")
+from ism_desktop.storage.tables import VERDICT_COLUMNS, verdict_cells, write_table
 
 
 def run(options: argparse.Namespace) -> int:
@@ -26,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
     heat_maps = _HeatMapFolder(options.heatmaps, files) if options.heatmaps else None
     rows: list[tuple[str, ...]] = []
     add_row = rows.append if options.csv else csv.writer(sys.stdout, lineterminator="\n").writerow
-    add_row(COLUMNS)
+    add_row(VERDICT_COLUMNS)
     counts: Counter[Verdict] = Counter()
     frames = prefetched(lambda file: read_frame(file, str(file)), files)
     with progress_bar() as progress:
@@ -44,9 +42,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _row(inspection: Inspection) -> tuple[str, ...]:
     spot = inspection.spot
-    score, x, y = (f"{inspection.score:.4f}", f"{spot.x:.0f}", f"{spot.y:.0f}") if spot else ("", "", "")
-    name = path_cell(inspection.frame.name)
-    return name, score, f"{inspection.limit:.4f}", inspection.verdict, x, y, inspection.reason
+    score, x, y = (inspection.score, spot.x, spot.y) if spot else (None, None, None)
+    return verdict_cells(inspection.frame.name, score, inspection.limit, inspection.verdict, x, y, inspection.reason)
 
 
 class _HeatMapFolder:

@@ -19,6 +19,8 @@ def run(options: argparse.Namespace) -> int:
             options.bad,
             options.clicks,
             unsorted=options.unsorted,
+            empty=options.empty,
+            zone=options.zone,
             add=options.add,
             regions=regions,
             ignored=ignored,

@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ism_desktop.core.belt import Belt
+from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.drift import Normal
 from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.model import Model
 from ism_desktop.core.rates import ErrorRate
-from ism_desktop.core.records import TYPICAL_SCORE, Array, Spot
+from ism_desktop.core.records import TYPICAL_SCORE, Array, Box, Spot
 from ism_desktop.core.view import Framing, View
 
 
@@ -22,6 +25,8 @@ class Example:
     clicks: tuple[Spot, ...] = ()
     batch: int = 0
     """0 for the first pictures, then counting up each time that good ones are added to a saved recipe."""
+    defect: str = ""
+    """The user's name for the defect."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,15 @@ class Lesson:
     unsorted: tuple[Example, ...] = ()
     framing: Framing = field(default_factory=Framing)
     rule: LimitRule = field(default_factory=LimitRule)
+    empty: tuple[Example, ...] = ()
+    """Pictures of the empty belt, for the automatic trigger. They are never learned as good."""
+    zone: Box | None = None
+    """Where the automatic trigger watches, if not the whole picture."""
+    camera: CameraSetup | None = None
 
     @property
     def examples(self) -> tuple[Example, ...]:
-        return self.good + self.bad + self.unsorted
+        return self.good + self.bad + self.unsorted + self.empty
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,9 @@ class Settings:
     """The darkest and the brightest mean grey value of good parts."""
     probe_scores: tuple[float, ...]
     summary: Summary
+    normal: Normal
+    belt: Belt | None = None
+    camera: CameraSetup | None = None
 
     def __post_init__(self) -> None:
         if not (TYPICAL_SCORE < self.limit < math.inf and 0 < self.levels[0] <= self.levels[1]):

@@ -1,7 +1,8 @@
 """The records that pass between layers and threads."""
 
 import math
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Pixels = NDArray[Any]
 """An upright picture, uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
+
+clock = time.perf_counter
+"""The line's clock, in seconds. It is fine on Windows too, and the same in all processes."""
 
 TYPICAL_SCORE = 20.0
 """Scores are scaled so that the median good part has this one."""
@@ -51,13 +55,33 @@ class Box:
             raise ValueError("a box needs x and y of 0 or more, and a width and height of 1 or more")
 
 
+@dataclass(frozen=True)
+class WatchedFile:
+    """A file in a watched folder, as it was when it was read."""
+
+    folder: str
+    name: str
+    size: int
+    modified_ns: int
+    sha256: str
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """One part as a source saw it: its pixels, or the reason why there are none."""
+    """A picture as a source saw it. With a `fault` it cannot be judged, whether or not it has pixels."""
 
     name: str
     pixels: Pixels | None = None
     fault: str = ""
+    taken_at: float = field(default_factory=clock)
+    """The picture was taken no earlier than this."""
+    skipped: int = 0
+    """How many frames were dropped just before this one."""
+    keyframe: bool = True
+    """False for a video frame that was coded as a change of the one before."""
+    file: WatchedFile | None = None
+    encoded: bytes = b""
+    """The file's own bytes."""
 
     def __post_init__(self) -> None:
         if self.pixels is not None:
@@ -89,3 +113,5 @@ class Inspection:
     spot: Spot | None = None
     heat: HeatMap | None = None
     reason: str = ""
+    grey: Pixels | None = None
+    """The inspected area at the network's size, as photographed."""

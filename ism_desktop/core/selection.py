@@ -30,11 +30,10 @@ def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int
 
 
 def choose_fair(batches: Array, usable: Array, capacity: int) -> Array:
-    """Indices of up to `capacity` usable pictures at random, where each batch has the chances that `votes` gives."""
-    pictures = np.flatnonzero(usable)
-    chances = votes(batches[pictures], capacity)
-    count = min(capacity, len(pictures))
-    return np.sort(np.random.default_rng(1).choice(pictures, count, replace=False, p=chances / chances.sum()))
+    """Indices of up to `capacity` usable pictures at random, with each batch's share as in `votes`."""
+    order = np.random.default_rng(1).permutation(np.flatnonzero(usable))
+    turns = rank_within(batches[order]) / np.bincount(batches[order]).clip(max=capacity)[batches[order]]
+    return np.sort(order[np.argsort(turns, kind="stable")[:capacity]])
 
 
 def votes(batches: Array, capacity: int) -> Array:

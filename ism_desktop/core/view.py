@@ -10,7 +10,7 @@ import numpy as np
 
 from ism_desktop.core.alignment import Pose, locate
 from ism_desktop.core.backends import CELL_PX
-from ism_desktop.core.depth import CAMERA_BITS, to_8_bits, to_rgb
+from ism_desktop.core.depth import CAMERA_BITS, to_8_bits, to_grey, to_rgb
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.geometry import resample, shift, size_of, stretch, turn, warp
 from ism_desktop.core.model import Grid
@@ -104,6 +104,8 @@ class Prepared:
     """The map from (column, row, 1) of a cell to its centre in the picture."""
     level: float
     """The mean grey value before it was evened out."""
+    grey: Pixels
+    """The same area before it was evened out."""
 
 
 def _tone_curve(gain: float) -> Array:
@@ -183,10 +185,10 @@ class Lens:
         colour = cv2.mean(small, self._mask)[:3]
         if self._mask is not None:
             self._blank(small, colour)
-        level = max(sum(colour) / 3, 0.5)
+        level, grey = max(sum(colour) / 3, 0.5), to_grey(small)
         small = cv2.LUT(small, _tone_curve(self.view.level * self.view.boost / level))
         small = cv2.subtract(cv2.add(small, self._grain[0]), self._grain[1])
-        return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level)
+        return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level, grey)
 
     def _blank(self, small: Pixels, colour: Sequence[float]) -> None:
         """Paint over what is not inspected: a cell sees far past its own pixels, so leaving cells out is not enough."""

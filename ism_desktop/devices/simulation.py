@@ -1,5 +1,6 @@
 """Draws a brushed aluminium mounting plate on a belt, with defects whose truth is known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -33,20 +34,51 @@ class SimulatedPart:
     spot: Spot | None
 
 
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """What differs from one exposure to the next."""
+
+    ground: Array
+    noise: Array
+    lamp: Array
+
+    @classmethod
+    def drawn(cls, random: np.random.Generator, flicker: float = 1) -> "Scene":
+        _, belt, sensor = _textures()
+        ground, noise = 46 + 3 * _piece(belt, SIZE, random), 1.8 * _piece(sensor, SIZE, random)
+        level, slope = flicker * random.uniform(-0.08, 0.08), flicker * random.uniform(-0.05, 0.05)
+        return cls(ground, noise, ((1 + level) * (1 + slope * np.linspace(-1, 1, SIZE[0]))).astype(np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    name: str
+    colours: Array
+    solid: Array
+    to_picture: Array
+    spot: Spot | None
+    scene: Scene
+    """For a picture of this plate alone."""
+
+
 class Simulation:
     """The same seed and number always give the same part. Parts lie up to `jitter_px` and `jitter_degrees` off."""
 
     def __init__(self, seed: int, jitter_px: float = 8, jitter_degrees: float = 2.5) -> None:
         self._seed, self._jitter_px, self._jitter_degrees = seed, jitter_px, jitter_degrees
 
-    def next_on_line(self, number: int, defect_share: float) -> SimulatedPart:
+    def defect_on_line(self, number: int, defect_share: float) -> DefectKind | None:
         random = np.random.default_rng([self._seed, number, 1])
         kind = list(DefectKind)[random.integers(len(DefectKind))]
-        return self.part(number, kind if random.random() < defect_share else None)
+        return kind if random.random() < defect_share else None
 
     def part(self, number: int, defect: DefectKind | None = None) -> SimulatedPart:
+        plate = self.plate(number, defect)
+        return SimulatedPart(plate.name, photograph([(plate, 0)], plate.scene), defect, plate.spot)
+
+    def plate(self, number: int, defect: DefectKind | None = None) -> Plate:
         random = np.random.default_rng([self._seed, number, 0])
-        brushing, belt, noise = _textures()
+        brushing = _textures()[0]
         finish = 1 + random.uniform(0.04, 0.06) * _piece(brushing, _PLATE, random)
         colour = np.array([178, 182, 188], np.float32) * (1 + random.normal(0, 0.008, 3)).astype(np.float32)
         x, y, angle = random.uniform(-1, 1, 3)
@@ -55,24 +87,26 @@ class Simulation:
             @ turn(np.radians(angle * self._jitter_degrees))
             @ shift(-_CENTRE[0], -_CENTRE[1])
         )
-        ground, grain = 46 + 3 * _piece(belt, SIZE, random), 1.8 * _piece(noise, SIZE, random)
-        lamp = random.uniform(0.92, 1.08) * (1 + random.uniform(-0.05, 0.05) * np.linspace(-1, 1, SIZE[0]))
-
+        scene = Scene.drawn(random)
         solid, shading, spot = _shape(defect, random)
         plate = cv2.merge([shading * finish * channel for channel in colour])
         if defect is DefectKind.STAIN:
             plate *= 1 - _blot(spot, random)[..., None] * np.array([0.25, 0.38, 0.58], np.float32)
-        to_plate = np.linalg.inv(to_picture)
-        cover = warp(solid, to_plate, SIZE)
-        shadow = cv2.blur(np.roll(cover, (7, 6), axis=(0, 1)), (13, 13))
-        behind = ground * (1 - 0.55 * shadow)
-        scene = cv2.blendLinear(
-            warp(plate, to_plate, SIZE), cv2.merge([behind, behind * 1.1, behind]), cover, 1 - cover
-        )
-        light = lamp.astype(np.float32) * _vignette()
-        pixels = cv2.convertScaleAbs(scene * cv2.merge([light] * 3) + cv2.merge([grain] * 3))
         seen = Spot(*(to_picture @ (*spot, 1))[:2].round().tolist()) if defect else None
-        return SimulatedPart(f"simulated {number} ({defect or 'good'})", pixels, defect, seen)
+        return Plate(f"simulated {number} ({defect or 'good'})", plate, solid, to_picture, seen, scene)
+
+
+def photograph(plates: Sequence[tuple[Plate, float]], scene: Scene) -> Pixels:
+    """The belt with these plates on it, each moved to the right of its own place by so many pixels."""
+    picture = cv2.merge([scene.ground, scene.ground * 1.1, scene.ground])
+    for plate, along in plates:
+        to_plate = np.linalg.inv(shift(along, 0) @ plate.to_picture)
+        cover = warp(plate.solid, to_plate, SIZE)
+        shade = 1 - 0.55 * cv2.blur(cv2.copyMakeBorder(cover, 7, 0, 6, 0, cv2.BORDER_REPLICATE)[:-7, :-6], (13, 13))
+        behind = picture * cv2.merge([shade] * 3)
+        picture = cv2.blendLinear(warp(plate.colours, to_plate, SIZE), behind, cover, 1 - cover)
+    light = scene.lamp * _vignette()
+    return cv2.convertScaleAbs(picture * cv2.merge([light] * 3) + cv2.merge([scene.noise] * 3))
 
 
 def _shape(defect: DefectKind | None, random: np.random.Generator) -> tuple[Array, Array, tuple[int, int]]:

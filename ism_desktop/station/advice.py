@@ -8,6 +8,7 @@ from ism_desktop.core.rates import percent
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.view import MAX_DETAIL
+from ism_desktop.core.wording import tr
 from ism_desktop.station.teacher import Taught
 from ism_desktop.storage.pictures import read_frame
 
@@ -27,6 +28,8 @@ def warnings(taught: Taught) -> list[str]:
         notes.append(f"These good pictures look unusual; check that they are good: {_names(odd)}.")
     if taught.missed:
         notes.append(f"These defects are hard to tell from good parts; add more like them: {_names(taught.missed)}.")
+    if settings.belt and not settings.belt.part_area:
+        notes.append(tr("The parts do not stand out from the empty belt, so the automatic trigger would miss them."))
     view = settings.view
     if any(e.clicks for e in taught.missed) and view.shrink >= _SHRINK_THAT_HIDES and view.framing.detail < MAX_DETAIL:
         detail = min(MAX_DETAIL, math.ceil(view.framing.detail * view.shrink / _SHRINK_THAT_SHOWS))

@@ -45,6 +45,8 @@ def teach(
     clicks: _Path | None = None,
     *,
     unsorted: _Path | None = None,
+    empty: _Path | None = None,
+    zone: Box | None = None,
     add: bool = False,
     regions: Sequence[Box] | None = None,
     ignored: Sequence[Box] | None = None,
@@ -71,7 +73,8 @@ def teach(
         name: given for name, given in (("align", align), ("detail", detail)) if given is not None
     }
     lesson = replace(lesson, framing=replace(lesson.framing, **(others | boxes)), rule=rule or lesson.rule)
-    sources = {Pile.UNSORTED: unsorted, Pile.GOOD: good, Pile.BAD: bad}
+    lesson = replace(lesson, empty=(), zone=zone) if empty else replace(lesson, zone=zone or lesson.zone)
+    sources = {Pile.UNSORTED: unsorted, Pile.GOOD: good, Pile.BAD: bad, Pile.EMPTY: empty}
     lesson = _with_pictures(lesson, {p: Path(path) for p, path in sources.items() if path}, clicks, notes, progress)
     taught = Teacher(open_backend(progress)).teach(lesson, progress)
     notes += advice.warnings(taught) + advice.failed_corrections(taught, progress)
@@ -110,8 +113,8 @@ def _with_pictures(
         elif pile is Pile.GOOD:
             good = {example.sha256: example for example in examples}
         elif twice := next((example for example in examples if example.sha256 in good), None):
-            raise Refusal(f"The defect {twice.path} is also the good picture {good[twice.sha256].path}. Remove one.")
-        elif clicks:
+            raise Refusal(f"{twice.path} is also the good picture {good[twice.sha256].path}. Remove one.")
+        elif clicks and pile is Pile.BAD:
             spots = read_clicks(Path(clicks), examples)
             examples = [replace(example, clicks=spots.get(example.name, ())) for example in examples]
         lesson = lessons.add(lesson, pile, examples, 0 if pile is Pile.UNSORTED else batch)

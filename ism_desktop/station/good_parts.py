@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ism_desktop.core.backends import Backend
+from ism_desktop.core.drift import Glance, learn_normal
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.limit import FAR_OFF, SPREAD
 from ism_desktop.core.parts import FOLDS, deal, group_parts, rank_within
@@ -54,6 +55,8 @@ class GoodParts:
             self.sample = choose_varied(summaries, batches, self.counted | (batches > 0), self._capacity)
             self._load(self.sample, 0, "Reading good parts", progress)
         self._fit(batches[self.sample], progress)
+        usual = np.flatnonzero(~self.set_aside)
+        self.normal = learn_normal([self.glances[picture] for picture in usual], batches[usual])
         if len(self.examples) > self._capacity:
             # The varied choice favours rare looks, so the limit needs a fair sample of its own.
             self.sample = choose_fair(batches, self.counted, self._capacity)
@@ -65,6 +68,7 @@ class GoodParts:
         """See every picture once. Keep the cells while there is room, and return each picture's mean cell."""
         self.examples: list[Example] = []
         self.notes: list[str] = []
+        self.glances: list[Glance] = []
         likenesses, levels, summaries = [], [], []
         probes: list[Array] = []
         results = tracked(prefetched(self.reader.see, offered), len(offered), "Reading good parts", progress)
@@ -79,6 +83,7 @@ class GoodParts:
                 probes.append(seen.prepared.pixels)
             self.examples.append(example)
             likenesses.append(seen.likeness)
+            self.glances.append(seen.glance)
             levels.append(seen.prepared.level)
             summaries.append(cells.mean(axis=0))
         _check_enough(len(self.examples), len(self.examples), self.notes)

@@ -13,6 +13,7 @@ from ism_desktop.core.model import Model, peak
 from ism_desktop.core.recipe import Recipe
 from ism_desktop.core.records import Array, Frame, HeatMap, Inspection, Pixels, Spot, Verdict, judge
 from ism_desktop.core.view import Lens
+from ism_desktop.core.wording import tr
 
 _SHADE_TOLERANCE = 1.6
 # ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
@@ -41,13 +42,17 @@ class Scorer:
 class Inspector:
     def __init__(self, backend: Backend, recipe: Recipe) -> None:
         self.recipe, self.limit = recipe, recipe.settings.limit
-        self._lens = Lens(recipe.settings.view)
-        self.scorer = Scorer(backend, self._lens, recipe.model)
+        self._backend, self._lens = backend, Lens(recipe.settings.view)
+        self.renew()
+
+    def renew(self) -> None:
+        """Start afresh on the back end, leaving behind a call that has never returned."""
+        self.scorer = Scorer(self._backend, self._lens, self.recipe.model)
 
     def inspect(self, frame: Frame) -> Inspection:
         """Never raises: whatever goes wrong is a FAULT."""
-        if frame.pixels is None:
-            return self._fault(frame, frame.fault)
+        if frame.pixels is None or frame.fault:
+            return self._fault(frame, frame.fault or tr("The picture did not arrive whole. Check the camera's cable."))
         try:
             return self._judge(frame, frame.pixels)
         except BadPicture as error:
@@ -72,7 +77,7 @@ class Inspector:
         heat = HeatMap(scores, prepared.to_picture @ _CELL_CENTRE)
         worst = heat.worst_spot()
         spot = Spot(min(max(worst.x, 0), pixels.shape[1] - 1), min(max(worst.y, 0), pixels.shape[0] - 1))
-        return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason)
+        return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason, prepared.grey)
 
     def _fault(self, frame: Frame, reason: str) -> Inspection:
         return Inspection(frame, Verdict.FAULT, self.limit, reason=reason)

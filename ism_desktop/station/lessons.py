@@ -25,6 +25,7 @@ class Pile(StrEnum):
     GOOD = "good"
     BAD = "bad"
     UNSORTED = "unsorted"
+    EMPTY = "empty"
 
     def of(self, lesson: Lesson) -> tuple[Example, ...]:
         examples: tuple[Example, ...] = getattr(lesson, self)

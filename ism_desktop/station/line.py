@@ -1,110 +1,239 @@
-"""The running line: one thread inspects what the grabber brings, and keeps the counts."""
+"""Every part gets a number when it is triggered, and exactly one result, in order and by its deadline."""
 
 import logging
+import math
 import threading
 import time
-from collections import Counter, deque
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
-from ism_desktop.core.records import Inspection, Verdict
-from ism_desktop.devices.sources import Source
-from ism_desktop.station.grabber import SILENCE_S, Grabber
+from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.records import Frame, Inspection, Verdict, clock
+from ism_desktop.core.wording import tr
 from ism_desktop.station.inspector import Inspector
 
-TREND_PARTS = 200
-_HUNG_S = 10.0
+WAITING_PARTS = 4
+HUNG_S = 5.0
+_TURN_S = 0.25
+_MOST_HUNG_THREADS = 3
 
 
-class LineState(StrEnum):
-    RUNNING = "RUNNING"
-    WAITING = "WAITING"
-    FAULT = "FAULT"
-    STOPPED = "STOPPED"
+@dataclass(frozen=True, eq=False)
+class Order:
+    """What parts are judged by and booked under. Each part keeps the one that held at its trigger."""
+
+    inspector: Inspector | None = None
+    recipe: str = ""
+    version: int = 0
+    lot: str = ""
+    purpose: Purpose = Purpose.PRODUCTION
+    simulated: bool = False
+    for_plc: bool = True
 
 
-@dataclass(frozen=True)
-class TrendPoint:
+@dataclass(eq=False)
+class Ticket:
     number: int
-    score: float
-    verdict: Verdict
+    order: Order
+    tag: int
+    due: float
+    frame: Frame | None = None
+    time: float = field(default_factory=time.time)
+    started: float | None = None
+    inspection: Inspection | None = None
+    took_s: float = 0
 
-
-@dataclass(frozen=True)
-class LineStatus:
-    """One consistent look at the line."""
-
-    state: LineState = LineState.STOPPED
-    fault: str = ""
-    latest: Inspection | None = None
-    counts: Counter[Verdict] = field(default_factory=Counter)
-    trend: tuple[TrendPoint, ...] = ()
-    skipped: int = 0
-    part_ms: float = 0
-
-    @property
-    def live(self) -> Inspection | None:
-        """The latest inspection, as long as it is fresh."""
-        return self.latest if self.state is LineState.RUNNING else None
+    def as_part(self, inspection: Inspection, shift: str) -> Part:
+        order, spot = self.order, inspection.spot
+        return Part(
+            number=self.number,
+            time=self.time,
+            image=inspection.frame.name,
+            score=inspection.score if spot else None,
+            threshold=inspection.limit if order.inspector else None,
+            verdict=inspection.verdict,
+            x=spot.x if spot else None,
+            y=spot.y if spot else None,
+            reason=inspection.reason,
+            recipe=order.recipe,
+            version=order.version,
+            shift=shift,
+            lot=order.lot,
+            tag=self.tag,
+            purpose=order.purpose,
+            simulated=order.simulated,
+        )
 
 
 class Line:
-    """Starts at once. The screen asks for `status` when it is ready to draw, so nothing piles up behind it."""
+    """One thread inspects, and another sees that deadlines are kept and that the first one lives.
 
-    def __init__(self, source: Source, inspector: Inspector) -> None:
-        self.inspector = inspector
-        """May be replaced at any time; the next part uses the new one."""
-        self._lock, self._stop = threading.Lock(), threading.Event()
-        self._counts: Counter[Verdict] = Counter()
-        self._trend: deque[TrendPoint] = deque(maxlen=TREND_PARTS)
-        self._latest: Inspection | None = None
-        self._judged_at, self._part_ms = -SILENCE_S, 0.0
-        self._busy_since: float | None = None
-        self._grabber = Grabber(source)
-        self._thread = threading.Thread(target=self._run, name="inspect", daemon=True)
-        self._thread.start()
+    `deliver` is called with the lock held, so that results keep their order. It must not wait.
+    """
+
+    def __init__(
+        self, first_number: int, deliver: Callable[[Ticket, Inspection], None], tick: Callable[[], None] = lambda: None
+    ) -> None:
+        self.next_number = first_number
+        self.last_allowed = math.inf
+        self.hung_s = HUNG_S
+        self.alive_at = clock()
+        """When the inspecting thread last turned."""
+        self._deliver, self._tick = deliver, tick
+        self._changed = threading.Condition()
+        self._tickets: deque[Ticket] = deque()
+        self._closed = False
+        self._in_hand: Ticket | None = None
+        self._hung: list[threading.Thread] = []
+        self._start_worker(None)
+        self._warden = threading.Thread(target=self._keep_watch, name="deadlines", daemon=True)
+        self._warden.start()
 
     @property
-    def running(self) -> bool:
-        return self._thread.is_alive() and not self._stop.is_set()
+    def busy(self) -> bool:
+        return bool(self._tickets)
 
-    def status(self) -> LineStatus:
-        running = self.running
-        with self._lock:
-            now, fault = time.monotonic(), self._grabber.fault
-            if now - (self._busy_since or now) > _HUNG_S:
-                fault = "The inspection has stopped answering. Restart the station."
-            if not running:
-                state = LineState.STOPPED
-                # A source that ended by itself may have said why with its last frame.
-                fault = self._latest.frame.fault if self._latest and not self._stop.is_set() else ""
-            elif fault:
-                state = LineState.FAULT
-            else:
-                state = LineState.RUNNING if self._latest and now - self._judged_at < SILENCE_S else LineState.WAITING
-            counts, trend = self._counts.copy(), tuple(self._trend)
-            return LineStatus(state, fault, self._latest, counts, trend, self._grabber.skipped, self._part_ms)
+    @property
+    def has_room(self) -> bool:
+        with self._changed:
+            return self._waiting() < WAITING_PARTS and self.next_number <= self.last_allowed
 
-    def stop(self) -> None:
-        self._stop.set()
-        self._grabber.stop()
+    def open(self, order: Order, deadline_s: float, tag: int = 0, frame: Frame | None = None) -> Ticket | None:
+        """Number a part, whose picture may come later. None when no more parts are allowed."""
+        with self._changed:
+            if self.next_number > self.last_allowed or self._closed:
+                return None
+            overrun = self._waiting() >= WAITING_PARTS
+            ticket = Ticket(self.next_number, order, tag, clock() + deadline_s)
+            self.next_number += 1
+            self._tickets.append(ticket)
+            if overrun:
+                self.fail(ticket, too_soon())
+            elif frame:
+                self.fill(ticket, frame)
+            self._changed.notify_all()
+            return ticket
 
-    def join(self, timeout_s: float) -> bool:
-        """Wait for both threads after `stop`, and say whether they have ended."""
-        self._thread.join(timeout_s / 2)
-        return self._grabber.join(timeout_s / 2) and not self._thread.is_alive()
+    def fill(self, ticket: Ticket, frame: Frame) -> bool:
+        """Give a part its picture, or a newer one, unless its inspection has begun."""
+        with self._changed:
+            if ticket.started or ticket.inspection:
+                return False
+            ticket.frame = frame
+            if frame.fault:
+                self.fail(ticket, frame.fault)
+            elif ticket.order.inspector is None:
+                self.fail(ticket, tr("Not inspected, since the station is being taught."))
+            self._changed.notify_all()
+            return True
 
-    def _run(self) -> None:
-        while not (self._stop.is_set() or self._grabber.finished):
-            if (frame := self._grabber.take(0.1)) is None:
-                continue
-            self._busy_since = time.monotonic()
-            start = time.perf_counter()
-            inspection = self.inspector.inspect(frame)
-            with self._lock:
-                self._counts[inspection.verdict] += 1
-                self._trend.append(TrendPoint(self._counts.total(), inspection.score, inspection.verdict))
-                self._latest, self._judged_at, self._busy_since = inspection, time.monotonic(), None
-                self._part_ms = 1000 * (time.perf_counter() - start)
-            if inspection.verdict is Verdict.FAULT:
-                logging.getLogger(__name__).warning("FAULT for %s: %s", frame.name, inspection.reason)
+    def fail(self, ticket: Ticket, reason: str) -> None:
+        inspector = ticket.order.inspector
+        frame = ticket.frame or Frame("", fault=reason)
+        self._settle(
+            ticket, Inspection(frame, Verdict.FAULT, inspector.limit if inspector else math.nan, reason=reason)
+        )
+
+    def wait_for_room(self, stop: threading.Event) -> None:
+        """For a source that can wait. One part waits while another is inspected, so decoding overlaps the network."""
+        with self._changed:
+            while self._waiting() > 1 and not stop.is_set():
+                self._changed.wait(_TURN_S)
+
+    def close(self, timeout_s: float) -> bool:
+        """Finish what has been triggered, or fail it, and say whether the threads have ended."""
+        end = clock() + timeout_s
+        with self._changed:
+            self._closed = True
+            self._changed.wait_for(lambda: not self._tickets, timeout_s)
+            for ticket in list(self._tickets):
+                self.fail(ticket, stopped())
+            self._changed.notify_all()
+        threads = [self._warden, self._worker, *self._hung]
+        for thread in threads:
+            thread.join(max(0.05, end - clock()))
+        return not any(thread.is_alive() for thread in threads)
+
+    def _waiting(self) -> int:
+        return sum(ticket.inspection is None for ticket in self._tickets)
+
+    def _settle(self, ticket: Ticket, inspection: Inspection) -> None:
+        """The first outcome counts."""
+        with self._changed:
+            if ticket.inspection is None:
+                ticket.inspection, ticket.took_s = inspection, clock() - ticket.started if ticket.started else 0
+            while self._tickets and (outcome := self._tickets[0].inspection):
+                head = self._tickets.popleft()
+                try:
+                    self._deliver(head, outcome)
+                except Exception:
+                    logging.getLogger(__name__).exception("The result of part %d was not handed on", head.number)
+            self._changed.notify_all()
+
+    def _start_worker(self, stuck: Inspector | None) -> None:
+        self._worker = threading.Thread(target=self._inspect, args=(stuck,), name="inspect", daemon=True)
+        self._worker_since = clock()
+        self._worker.start()
+
+    def _inspect(self, stuck: Inspector | None) -> None:
+        if stuck:
+            stuck.renew()
+        while self._worker is threading.current_thread():
+            with self._changed:
+                self.alive_at = clock()
+                ticket = next((t for t in self._tickets if t.frame and not (t.started or t.inspection)), None)
+                if ticket is None:
+                    if self._closed and not self._tickets:
+                        return
+                    self._changed.wait(_TURN_S)
+                    continue
+                ticket.started, self._in_hand = clock(), ticket
+            assert ticket.order.inspector and ticket.frame
+            inspection = ticket.order.inspector.inspect(ticket.frame)
+            if clock() > ticket.due:
+                inspection = replace(inspection, verdict=Verdict.FAULT, reason=_late(ticket), spot=None, heat=None)
+            self._settle(ticket, inspection)
+
+    def _keep_watch(self) -> None:
+        tick_at = 0.0
+        while True:
+            with self._changed:
+                if self._closed and not self._tickets:
+                    return
+                for ticket in [ticket for ticket in self._tickets if clock() > ticket.due]:
+                    self.fail(ticket, _late(ticket))
+                if not self._worker.is_alive() or clock() - max(self.alive_at, self._worker_since) > self.hung_s:
+                    self._replace_worker()
+                dues = [ticket.due for ticket in self._tickets if ticket.inspection is None]
+                self._changed.wait(min([_TURN_S, *(due - clock() for due in dues)]))
+            if clock() > tick_at:
+                tick_at = clock() + _TURN_S / 2
+                try:
+                    self._tick()
+                except Exception:
+                    logging.getLogger(__name__).exception("The station's own check failed")
+
+    def _replace_worker(self) -> None:
+        self._hung = [thread for thread in self._hung if thread.is_alive()]
+        given_up = len(self._hung) >= _MOST_HUNG_THREADS
+        for ticket in [ticket for ticket in self._tickets if ticket.started or given_up]:
+            self.fail(ticket, tr("The inspection stopped answering. If this goes on, restart the station."))
+        if not given_up:
+            logging.getLogger(__name__).error("The inspecting thread hung or died, and is replaced")
+            self._hung.append(self._worker)
+            self._start_worker(self._in_hand.order.inspector if self._in_hand else None)
+
+
+def too_soon() -> str:
+    return tr("Overrun: this part came before the station was ready. Slow the line, or space the parts out.")
+
+
+def stopped() -> str:
+    return tr("The station was stopped before this part was inspected.")
+
+
+def _late(ticket: Ticket) -> str:
+    if ticket.frame is None:
+        return tr("No picture came in time after the trigger. Check the camera.")
+    return tr("Overrun: the inspection missed its deadline. Close other programs, or allow more time.")

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -32,6 +33,10 @@ class OpenRecipe:
     inspector: Inspector
     recalibrated: bool = False
 
+    @property
+    def name(self) -> str:
+        return self.folder.path.name
+
     def inspect(self, picture: str | PathLike[str] | Pixels) -> Inspection:
         """Judge a file, or an array of uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
         if not isinstance(picture, np.ndarray):
@@ -52,7 +57,7 @@ def load(
     Where this back end scores differently from the one that taught it, the limit would not keep its promise, so the
     version is fitted again from its own pictures. The result is kept in the data folder; the recipe is not changed.
     """
-    folder = RecipeFolder(Path(recipe))
+    folder = RecipeFolder(Path(os.path.abspath(recipe)))  # noqa: PTH100 - also resolves "..", for the name
     version = folder.latest() if version is None else version
     stored = folder.load(version)
     backend = backend or open_backend(progress)

@@ -5,22 +5,26 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from ism_desktop.core.alignment import reference_pose
 from ism_desktop.core.backends import FEATURES, Backend
+from ism_desktop.core.belt import Belt, learn_belt
 from ism_desktop.core.depth import bits_needed, to_8_bits
+from ism_desktop.core.drift import Glance
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.parts import likeness
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Example
+from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Array, Pixels
 from ism_desktop.core.view import Framing, Lens, Prepared, View, expose, frame_view
+from ism_desktop.core.wording import tr
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.pictures import decode
 from ism_desktop.storage.recipes import example_bytes
 
-_PLANNING_PICTURES = 15
+_PLANNING_PICTURES, _EMPTY_PICTURES = 15, 8
 _MEMORY_BYTES = 600_000_000
 
 
@@ -52,10 +56,23 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
     return replace(expose(lens.view, crops), bits=max(depths, default=None))
 
 
+def plan_belt(lesson: Lesson) -> Belt | None:
+    """What the automatic trigger needs, once the empty belt has been shown."""
+    if not lesson.empty:
+        return None
+    good = (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]
+    try:
+        empty = [example_pixels(example) for example in lesson.empty[-_EMPTY_PICTURES:]]
+        return learn_belt(empty, lesson.zone, map(example_pixels, good))
+    except (BadPicture, ValueError, cv2.error) as error:
+        raise Refusal(tr("The empty belt cannot be used. Show it again, with the zone inside the picture.")) from error
+
+
 @dataclass(frozen=True, eq=False)
 class Seen:
     prepared: Prepared
     likeness: Array
+    glance: Glance
 
 
 class Reader:
@@ -68,7 +85,8 @@ class Reader:
     def see(self, example: Example) -> Seen | BadPicture:
         try:
             pixels = self.lens.to_8_bits(example_pixels(example))
-            return Seen(self.lens.prepare(pixels), likeness(pixels))
+            prepared = self.lens.prepare(pixels)
+            return Seen(prepared, likeness(pixels), Glance.at(prepared.grey))
         except BadPicture as error:
             return error
 

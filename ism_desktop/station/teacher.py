@@ -20,6 +20,7 @@ from ism_desktop.station import lessons
 from ism_desktop.station.defect_picture import DefectPicture
 from ism_desktop.station.good_parts import GoodParts
 from ism_desktop.station.inspector import Inspector, Scorer
+from ism_desktop.station.reading import plan_belt
 
 MAX_DEFECT_PICTURES = 200
 
@@ -96,17 +97,26 @@ class Teacher:
             backend=self.backend.name,
         )
         model = _model(good, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
+        usable = lessons.remove(lesson, set(lesson.examples) - set(good.examples) - set(bad) - set(lesson.empty))
         levels = good.levels[~good.set_aside]
-        settings = Settings(good.reader.lens.view, limit, (float(levels.min()), float(levels.max())), (), summary)
+        settings = Settings(
+            view=good.reader.lens.view,
+            limit=limit,
+            levels=(float(levels.min()), float(levels.max())),
+            probe_scores=(),
+            summary=summary,
+            normal=good.normal,
+            belt=plan_belt(usable) if thorough else None,
+            camera=lesson.camera,
+        )
         inspector = Inspector(self.backend, Recipe(settings, model, good.probes))
         probe_scores = tuple(inspector.scorer(probe)[0] for probe in good.probes)
         inspector.recipe = replace(inspector.recipe, settings=replace(settings, probe_scores=probe_scores))
 
         aside = good.set_aside[pictures] | (good.unsorted[pictures] & ~good.fitted[pictures] & (scores >= limit))
         ranking = [Ranked(good.examples[pictures[i]], float(scores[i]), bool(aside[i])) for i in np.argsort(-scores)]
-        unusable = set(lesson.examples) - set(good.examples) - set(bad)
         missed_examples = [example for example, passed in zip(bad, missed, strict=True) if passed]
-        return Taught(lessons.remove(lesson, unusable), inspector, ranking, missed_examples, good.notes + notes)
+        return Taught(usable, inspector, ranking, missed_examples, good.notes + notes)
 
     def _good_parts(self, lesson: Lesson, progress: Progress) -> GoodParts:
         key = lesson.good, lesson.unsorted, lesson.framing

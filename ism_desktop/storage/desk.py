@@ -21,8 +21,6 @@ _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com
 @dataclass(frozen=True)
 class Desk:
     running_recipe: Path | None = None
-    source_kind: str = ""
-    source_address: str = ""
     draft_recipe: Path | None = None
     """The recipe that the draft continues; None for a new one."""
     draft_name: str = ""
@@ -31,9 +29,9 @@ class Desk:
 
 
 def claim_data_folder() -> filelock.BaseFileLock:
-    """Two windows on one folder would overwrite each other's draft."""
+    """Two stations on one folder would overwrite each other's draft and give part numbers twice."""
     data_folder().mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(data_folder() / "station.lock")
+    lock = filelock.FileLock(data_folder() / "station.lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -44,19 +42,19 @@ def claim_data_folder() -> filelock.BaseFileLock:
 
 
 def read_desk() -> Desk:
-    path = data_folder() / "settings.json"
+    path = data_folder() / "desk.json"
     if not path.exists():
         return Desk()
     try:
         return read_document(path, Desk)
     except Damaged as error:
-        rename(path, path.with_name("settings.damaged.json"))
-        logging.getLogger(__name__).error("Starting with empty settings: %s", error)
+        rename(path, path.with_name("desk.damaged.json"))
+        logging.getLogger(__name__).error("Starting with an empty desk: %s", error)
         return Desk()
 
 
 def write_desk(desk: Desk) -> None:
-    write_document(data_folder() / "settings.json", desk)
+    write_document(data_folder() / "desk.json", desk)
 
 
 def recipes_folder() -> Path:

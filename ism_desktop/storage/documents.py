@@ -18,10 +18,10 @@ class Damaged(Exception):
     """A stored file is not as it was written. The message says how."""
 
 
-def write_document(path: Path, content: object) -> None:
-    plain = msgspec.to_builtins(content, enc_hook=lambda path: path.as_posix())
+def write_document(path: Path, content: object, private: bool = False) -> None:
+    plain = msgspec.to_builtins(content, enc_hook=lambda path: path.as_posix(), str_keys=True)
     document = {"format": FORMAT, "sha256": _checksum(plain), "content": plain}
-    write_atomically(path, json.dumps(document, indent=1).encode())
+    write_atomically(path, json.dumps(document, indent=1).encode(), private)
 
 
 def read_document(path: Path, kind: type[T]) -> T:
@@ -33,7 +33,7 @@ def read_document(path: Path, kind: type[T]) -> T:
             raise Refusal(f"{path} was saved by a newer ISM Desktop (format {document.format}). Update this PC.")
         if document.format != FORMAT or document.sha256 != _checksum(document.content):
             raise Damaged(f"{path.name} fails its checksum")
-        return msgspec.convert(document.content, kind, dec_hook=lambda _, text: Path(text))
+        return msgspec.convert(document.content, kind, str_keys=True, dec_hook=lambda _, text: Path(text))
     except FileNotFoundError as error:
         raise Damaged(f"{path.name} is missing") from error
     except (ValueError, RecursionError, msgspec.ValidationError) as error:

@@ -5,7 +5,10 @@ import os
 import sys
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
 def sha256(data: bytes) -> str:
@@ -22,12 +25,20 @@ def scratch_name(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex}.partial")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, private: bool = False) -> None:
+    with replacing(path, private) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole. A private one is for its owner's eyes alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = scratch_name(path)
     try:
+        scratch.touch(0o600 if private else 0o666)
         with scratch.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         rename(scratch, path)

@@ -13,8 +13,8 @@ _SUFFIXES = (*READABLE_SUFFIXES, ".arw", ".avif", ".cr2", ".cr3", ".dng", ".heic
 _SYSTEM_FOLDERS = ("__macosx", "$recycle.bin", "@eadir", "system volume information")
 
 
-def walk_pictures(folder: Path) -> Iterator[Path]:
-    """The pictures in the folder and its sub-folders, in the order in which people count. Raises OSError."""
+def walk_names(folder: Path) -> Iterator[str]:
+    """The pictures in the folder and its sub-folders, as paths within it, in no order. Raises OSError."""
     seen = set()
     for root, folders, files in os.walk(folder, onerror=_raise, followlinks=True):
         here = Path(root)
@@ -23,8 +23,9 @@ def walk_pictures(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(here.resolve())
-        folders[:] = _counted(name for name in folders if name[0] != "." and name.lower() not in _SYSTEM_FOLDERS)
-        yield from (here / name for name in _counted(files) if name.lower().endswith(_SUFFIXES) and name[:2] != "._")
+        folders[:] = counted(name for name in folders if name[0] != "." and name.lower() not in _SYSTEM_FOLDERS)
+        prefix = "" if here == folder else f"{here.relative_to(folder).as_posix()}/"
+        yield from (prefix + name for name in files if name.lower().endswith(_SUFFIXES) and name[:2] != "._")
 
 
 def find_pictures(paths: Iterable[Path]) -> list[Path]:
@@ -35,15 +36,21 @@ def find_pictures(paths: Iterable[Path]) -> list[Path]:
             found.append(path)
         elif not path.is_dir():
             raise Refusal(f"There is no folder or file {path}. Check the path.")
-        elif pictures := list(walk_pictures(path)):
+        elif pictures := [path / name for name in counted(walk_names(path))]:
             found += pictures
         else:
             raise Refusal(f"The folder {path} has no pictures. Choose one with PNG, JPEG, BMP or TIFF files.")
     return list(dict.fromkeys(found))
 
 
-def _counted(names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name))
+def counted(names: Iterable[str]) -> list[str]:
+    """In the order in which people count, with each folder's files before its sub-folders."""
+
+    def place(name: str) -> tuple[list[str], str, str]:
+        *folders, file = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()).split("/")
+        return folders, file, name
+
+    return sorted(names, key=place)
 
 
 def _raise(error: OSError) -> None:

@@ -13,10 +13,12 @@ def log_file() -> Path:
 
 def start_logging() -> None:
     log_file().parent.mkdir(parents=True, exist_ok=True)
-    handler = RotatingFileHandler(log_file(), "a", 2_000_000, 5, encoding="utf-8", errors="backslashreplace")
+    handler = RotatingFileHandler(log_file(), "a", 2_000_000, 5, "utf-8", delay=True, errors="backslashreplace")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logger = logging.getLogger("ism_desktop")
     for earlier in logger.handlers:
         earlier.close()
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(logging.INFO)
+    # A full disk has an alarm of its own, and the device libraries' troubles are told in the station's words.
+    logging.raiseExceptions, logging.lastResort = False, None

@@ -60,8 +60,17 @@ def decode(data: bytes) -> Pixels:
 
 
 def encode_png(pixels: Pixels) -> bytes:
+    return _encode(pixels, ".png")
+
+
+def encode_tiff(pixels: Pixels) -> bytes:
+    """Not compressed, which is many times quicker."""
+    return _encode(pixels, ".tif", cv2.IMWRITE_TIFF_COMPRESSION, cv2.IMWRITE_TIFF_COMPRESSION_NONE)
+
+
+def _encode(pixels: Pixels, suffix: str, *options: int) -> bytes:
     ordered = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".png", ordered)[1].tobytes()
+    return cv2.imencode(suffix, ordered, options)[1].tobytes()
 
 
 def _open(data: bytes) -> Image.Image:

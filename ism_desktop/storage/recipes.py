@@ -169,5 +169,6 @@ def _stored_name(example: Example) -> Path:
 
 
 def _with_examples(lesson: Lesson, change: Callable[[Example], Example]) -> Lesson:
-    good, bad, unsorted = (tuple(map(change, pile)) for pile in (lesson.good, lesson.bad, lesson.unsorted))
-    return replace(lesson, good=good, bad=bad, unsorted=unsorted)
+    piles = lesson.good, lesson.bad, lesson.unsorted, lesson.empty
+    good, bad, unsorted, empty = (tuple(map(change, pile)) for pile in piles)
+    return replace(lesson, good=good, bad=bad, unsorted=unsorted, empty=empty)

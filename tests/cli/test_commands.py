@@ -19,7 +19,7 @@ from ism_desktop.storage.recipes import RecipeFolder
 def command(capsys):
     def run(*arguments):
         try:
-            status = cli.run([str(argument) for argument in arguments], open_window=None)
+            status = cli.dispatch([str(argument) for argument in arguments], open_window=None)
         except SystemExit as stop:
             status = stop.code
         out, err = capsys.readouterr()
@@ -181,8 +181,8 @@ def test_the_commands_run_with_no_qt_and_on_the_cpu_with_no_torch(parts, tmp_pat
 import pkgutil, runpy, sys
 sys.modules.update(PySide6=None, shiboken6=None, pyqtgraph=None)
 from ism_desktop import cli, __path__
-assert cli.run(["teach", {str(tmp_path / "r")!r}, "--good", {str(parts.new_good)!r}], None) == 0
-assert cli.run(["inspect", {str(tmp_path / "r")!r}, {str(parts.bad)!r}], None) == 0
+assert cli.dispatch(["teach", {str(tmp_path / "r")!r}, "--good", {str(parts.new_good)!r}], None) == 0
+assert cli.dispatch(["inspect", {str(tmp_path / "r")!r}, {str(parts.bad)!r}], None) == 0
 assert "torch" not in sys.modules
 for module in pkgutil.walk_packages(__path__, "ism_desktop."):
     if not module.name.startswith("ism_desktop.ui"):

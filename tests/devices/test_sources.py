@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,8 +8,8 @@ from support import SHARED, encoded, needs_shared, save, wait_for, write_video
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.devices.sources.folder import FolderSource
-from ism_desktop.devices.sources.simulated import SimulatedSource
-from ism_desktop.devices.sources.video import UsbCamera, VideoFile
+from ism_desktop.devices.sources.simulated import SimulatedParts
+from ism_desktop.devices.sources.video import VideoFile
 
 PIXELS = Simulation(0).part(0).pixels
 
@@ -29,25 +30,25 @@ def watch(source):
 
 
 def test_a_file_written_in_pieces_is_judged_once_when_whole(tmp_path):
-    look, data = watch(FolderSource(tmp_path, 0, 0)), encoded(PIXELS, "JPEG")
+    look, data = watch(FolderSource(tmp_path, None, 0, 0)), encoded(PIXELS, "JPEG")
     for end in (100, len(data) // 2):
         (tmp_path / "a.jpg").write_bytes(data[:end])
         assert look() == []
     (tmp_path / "a.jpg").write_bytes(data)
-    assert [(frame.name, frame.pixels.shape) for frame in look() + look()] == [("a.jpg", PIXELS.shape)]
+    assert [(Path(frame.name).name, frame.pixels.shape) for frame in look() + look()] == [("a.jpg", PIXELS.shape)]
 
 
 def test_a_file_left_cut_off_becomes_a_fault_and_holds_up_no_other(tmp_path):
     (tmp_path / "a.jpg").write_bytes(encoded(PIXELS, "JPEG")[:3000])
     save(tmp_path / "b.png", PIXELS)
-    look = watch(FolderSource(tmp_path, 0, 0, patience_s=2))
-    assert [frame.name for frame in look()] == ["b.png"]
+    look = watch(FolderSource(tmp_path, None, 0, 0, patience_s=2))
+    assert [Path(frame.name).name for frame in look()] == ["b.png"]
     (fault,) = wait_for(look)
-    assert (fault.name, fault.pixels, "cut off" in fault.fault) == ("a.jpg", None, True)
+    assert (Path(fault.name).name, fault.pixels, "cut off" in fault.fault) == ("a.jpg", None, True)
 
 
 def test_a_camera_that_overwrites_one_file_gives_a_new_part_each_time(tmp_path):
-    look = watch(FolderSource(tmp_path, 0, 0))
+    look = watch(FolderSource(tmp_path, None, 0, 0))
     for number in range(2):
         pixels = Simulation(0).part(number).pixels
         save(tmp_path / "latest.png", pixels)
@@ -57,14 +58,14 @@ def test_a_camera_that_overwrites_one_file_gives_a_new_part_each_time(tmp_path):
 
 def test_after_an_outage_only_the_new_files_are_judged(tmp_path):
     share = save(tmp_path / "share" / "old.png", PIXELS).parent
-    source = FolderSource(share, 0, 0)
+    source = FolderSource(share, None, 0, 0)
     look = watch(source)
     assert len(look()) == 1
     share.rename(tmp_path / "away")
     with pytest.raises(SourceLost, match="cannot be read"):
         look()
     save((tmp_path / "away").rename(share) / "new.png", PIXELS)
-    assert [frame.name for frame in watch(source)()] == ["new.png"]
+    assert [Path(frame.name).name for frame in watch(source)()] == ["new.png"]
 
 
 def test_a_video_gives_each_frame_once_in_rgb(tmp_path):
@@ -86,16 +87,11 @@ def test_a_real_video_plays():
     assert [next(frames).pixels.shape for _ in range(3)] == [(360, 640, 3)] * 3
 
 
-def test_a_camera_that_is_not_there_says_so():
-    with pytest.raises(SourceLost, match="USB camera 98 gives no pictures"):
-        next(UsbCamera(97).frames(threading.Event()))
-
-
 def test_the_simulated_line_is_seeded_and_labelled():
-    first, again, other = (next(SimulatedSource(seed).frames(threading.Event())) for seed in (1, 1, 2))
-    assert first.name.startswith("simulated")
+    first, again = (next(SimulatedParts(0).frames(threading.Event())) for _ in range(2))
+    assert first.name == "simulated 1 (good)"
     assert (first.pixels == again.pixels).all()
-    assert (first.pixels != other.pixels).mean() > 0.5
+    assert (first.pixels != Simulation(2).part(1).pixels).mean() > 0.5
 
 
 @pytest.mark.parametrize("kind", DefectKind)

@@ -1,16 +1,22 @@
+"""The line and its triggers, on scripted sources."""
+
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from support import wait_for
 
-from ism_desktop.core.records import Frame
+from ism_desktop.core.records import Frame, clock
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.devices.sources import SourceLost
-from ism_desktop.station import grabber
+from ism_desktop.station import feed as feeds
+from ism_desktop.station.feed import Feed
 from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.line import Line, LineState
-from ism_desktop.station.worker import Worker
+from ism_desktop.station.line import Line, Order
+from ism_desktop.station.triggers import EveryFrame, OnRequest, Timing, Trigger
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
 
@@ -20,6 +26,9 @@ class Scripted:
 
     def __init__(self, *scripts, live=False):
         self.live, self._scripts = live, iter(scripts)
+
+    def request(self, at):
+        pass
 
     def frames(self, stop):
         for step in next(self._scripts):
@@ -31,32 +40,33 @@ class Scripted:
                 yield step
 
 
+class Rig:
+    def __init__(self, inspector):
+        self.inspector, self.results, self.notes = inspector, [], []
+        self.line = Line(7, lambda ticket, inspection: self.results.append(ticket.as_part(inspection, "")))
+
+    def trigger(self, kind, source=None, deadline_s=30, delay_s=0):
+        return kind(self.line, source or Scripted(live=True), Order(self.inspector), Timing(deadline_s, delay_s))
+
+    def feed(self, kind, source):
+        return Feed(self.trigger(kind, source), lambda event, _: self.notes.append(event))
+
+    def verdicts(self, feed=None):
+        wait_for(lambda: not (feed and feed.running) and not self.line.busy)
+        assert [part.number for part in self.results] == list(range(7, self.line.next_number))
+        return [part.verdict for part in self.results]
+
+
 @pytest.fixture
-def start(station):
-    lines = []
-
-    def start_line(source):
-        lines.append(Line(source, Inspector(station.backend, station.inspector.recipe)))
-        return lines[-1]
-
-    yield start_line
-    for line in lines:
-        line.stop()
-        assert line.join(10)
+def rig(station):
+    rig = Rig(Inspector(station.backend, station.inspector.recipe))
+    yield rig
+    assert rig.line.close(10)
 
 
-def reaches(line, state):
-    return wait_for(lambda: (status := line.status()).state is state and status)
-
-
-def test_every_part_of_a_source_that_can_wait_is_judged_in_order(start):
-    status = reaches(start(Scripted([GOOD, BAD, Frame("", fault="cut off")] * 10)), LineState.STOPPED)
-    assert [point.verdict for point in status.trend] == ["OK", "NG", "FAULT"] * 10
-    assert (status.counts, status.skipped) == ({"OK": 10, "NG": 10, "FAULT": 10}, 0)
-
-
-def test_a_source_that_ends_with_a_fault_leaves_its_reason_on_show(start):
-    assert reaches(start(Scripted([GOOD, Frame("", fault="cut off")])), LineState.STOPPED).fault == "cut off"
+def test_every_part_of_a_source_that_can_wait_is_judged_in_order(rig):
+    feed = rig.feed(EveryFrame, Scripted([GOOD, BAD, Frame("", fault="cut off")] * 10))
+    assert (rig.verdicts(feed), feed.trigger.skipped) == (["OK", "NG", "FAULT"] * 10, 0)
 
 
 def test_two_threads_on_one_inspector_never_mix_up_their_parts(station):
@@ -65,50 +75,75 @@ def test_two_threads_on_one_inspector_never_mix_up_their_parts(station):
         assert [result.verdict for result in pool.map(station.inspector.inspect, frames)] == ["OK", "NG"] * 10
 
 
-def test_a_camera_that_is_too_fast_has_its_frames_skipped_and_counted(start):
-    status = reaches(start(Scripted([GOOD] * 500 + [BAD], live=True)), LineState.STOPPED)
-    assert status.skipped > 0
-    assert status.counts.total() + status.skipped == 501
-    assert status.latest.verdict == "NG"
+def test_a_camera_that_is_too_fast_has_its_frames_skipped_and_counted(rig):
+    feed = rig.feed(EveryFrame, Scripted([GOOD] * 500 + [BAD], live=True))
+    verdicts = rig.verdicts(feed)
+    assert feed.trigger.skipped > 0
+    assert (len(verdicts) + feed.trigger.skipped, verdicts[-1]) == (501, "NG")
 
 
 @pytest.mark.parametrize("error", [SourceLost("Check the cable."), RuntimeError("driver")])
-def test_a_lost_source_is_one_fault_and_comes_back_by_itself(start, error):
+def test_a_lost_camera_is_one_fault_and_comes_back_by_itself(rig, error):
     back = threading.Event()
-    line = start(Scripted([GOOD, error], [error], [back, GOOD]))
-    assert reaches(line, LineState.FAULT).fault
+    feed = rig.feed(EveryFrame, Scripted([GOOD, error], [error], [back, GOOD], live=True))
+    wait_for(lambda: feed.fault)
+    assert not feed.well
     back.set()
-    assert [point.verdict for point in reaches(line, LineState.STOPPED).trend] == ["OK", "FAULT", "OK"]
+    assert (rig.verdicts(feed), rig.notes) == (["OK", "FAULT", "OK"], ["source lost", "source back"])
 
 
-def test_a_camera_that_hangs_does_not_go_on_showing_ok(start, monkeypatch):
-    monkeypatch.setattr(grabber, "SILENCE_S", 0.3)
+def test_a_lost_folder_is_shown_but_is_no_part(rig):
+    feed = rig.feed(EveryFrame, Scripted([GOOD, SourceLost("gone")], [GOOD]))
+    assert (rig.verdicts(feed), rig.notes) == (["OK", "OK"], ["source lost", "source back"])
+
+
+def test_a_camera_that_falls_silent_is_a_fault(rig, monkeypatch):
+    monkeypatch.setattr(feeds, "SILENCE_S", 0.3)
     release = threading.Event()
-    line = start(Scripted([GOOD, release], live=True))
-    assert "stopped answering" in reaches(line, LineState.FAULT).fault
-    line.stop()
-    assert line.status().state is LineState.STOPPED
+    feed = rig.feed(EveryFrame, Scripted([GOOD, release], live=True))
+    assert "not answering" in wait_for(lambda: feed.fault)
     release.set()
 
 
-def test_a_worker_reports_progress_can_be_cancelled_and_survives_failures():
-    def endless(progress):
-        while True:
-            progress("Working", 1, 2)
+def test_wired_triggers_that_come_too_fast_are_overruns_and_inherit_no_pass(rig):
+    trigger = rig.trigger(Trigger)
+    for number in range(300):
+        trigger.see(replace(BAD if number % 2 else GOOD, name=str(number)))
+        time.sleep(0.05 if number % 50 == 0 else 0)
+    verdicts = rig.verdicts()
+    assert (len(verdicts), set(verdicts)) == (300, {"OK", "NG", "FAULT"})
+    assert all(verdict in ("FAULT", "NG" if number % 2 else "OK") for number, verdict in enumerate(verdicts))
+    assert all("Overrun" in part.reason for part in rig.results if part.verdict == "FAULT")
 
-    results = []
-    worker = Worker("test", results.append)
-    job = worker.submit(endless, results.append)
-    wait_for(lambda: job.progress == ("Working", 1, 2))
-    while worker.has_room:
-        worker.submit(lambda _: "never", results.append)
-    worker.submit(lambda _: "one too many", results.append)
-    assert results.pop() == "The station is busy. Try again in a moment."
-    worker.cancel()
-    wait_for(lambda: worker.deliver() or not worker.jobs)
-    worker.submit(lambda _: 1 / 0, results.append)
-    worker.submit(lambda _: "done", results.append)
-    wait_for(lambda: worker.deliver() or not worker.jobs)
-    assert results == ["That failed (ZeroDivisionError). The log has the details.", "done"]
-    worker.stop()
-    assert worker.join(10)
+
+def test_a_trigger_takes_only_a_picture_from_after_itself_and_its_delay(rig):
+    trigger, before = rig.trigger(OnRequest, delay_s=5), clock()
+    assert trigger.pull(55, "") == (7, True)
+    assert (trigger.armed, trigger.pull(56, "")) == (False, (8, False))
+    for frame, taken_at in ((GOOD, before), (GOOD, before + 4), (BAD, clock() + 5), (GOOD, clock() + 6)):
+        trigger.see(replace(frame, taken_at=taken_at))
+    assert (rig.verdicts(), [part.tag for part in rig.results]) == (["NG", "FAULT"], [55, 56])
+
+
+def test_a_trigger_that_goes_unanswered_is_a_fault_at_its_deadline(rig):
+    trigger = rig.trigger(OnRequest, deadline_s=0.1)
+    trigger.pull(0, "")
+    assert rig.verdicts() == ["FAULT"]
+    trigger.see(replace(GOOD, taken_at=clock()))
+    assert (rig.verdicts(), trigger.armed) == (["FAULT"], True)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+@pytest.mark.parametrize("failure", ["hangs", "dies"])
+def test_an_inspection_that_hangs_or_dies_is_a_fault_and_the_next_part_is_judged(rig, failure):
+    release, scorer = threading.Event(), rig.inspector.scorer
+    rig.inspector.scorer = lambda pixels: release.wait(30) and scorer(pixels) if failure == "hangs" else sys.exit()
+    rig.line.hung_s, trigger = 1, rig.trigger(Trigger)
+    trigger.see(GOOD)
+    assert rig.verdicts() == ["FAULT"]
+    rig.line.hung_s = 30
+    trigger.see(GOOD)
+    assert rig.verdicts() == ["FAULT", "OK"]
+    release.set()
+    assert rig.line.close(10)
+    assert len(rig.results) == 2

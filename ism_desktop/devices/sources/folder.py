@@ -1,17 +1,34 @@
-"""A folder: the pictures that are there, and then each new one once it is whole."""
+"""A watched folder: each picture once, when it is whole."""
 
+import itertools
+import os
 import threading
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
-from ism_desktop.core.records import Frame
+from ism_desktop.core.errors import BadPicture
+from ism_desktop.core.records import Frame, WatchedFile, clock
+from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources import SourceLost
-from ism_desktop.storage.listing import walk_pictures
-from ism_desktop.storage.pictures import read_frame
+from ism_desktop.storage.files import sha256
+from ism_desktop.storage.listing import counted, walk_names
+from ism_desktop.storage.pictures import decode, read_bytes
 
 _Stamp = tuple[int, int]
+_RECHECKED, _NEW_AT_ONCE = 200, 2000
+_TIDYING_S = 86_400
+
+
+class Ledger(Protocol):
+    """The files that have had their verdicts, in this run or an earlier one."""
+
+    def judged(self, folder: str, name: str) -> WatchedFile | None: ...
+
+    def tidy(self, folder: str, present: Collection[str]) -> None:
+        """Forget the files that were judged long ago and are gone."""
 
 
 @dataclass
@@ -22,66 +39,108 @@ class _Waiting:
 
 
 class FolderSource:
-    """`replay_s` paces the pictures that were there at the start, so that people can follow them."""
+    """It polls, since change notices miss what other machines write to a share. Without a ledger it starts afresh."""
 
     live = False
 
-    def __init__(self, folder: Path, replay_s: float = 0.25, poll_s: float = 0.2, patience_s: float = 10) -> None:
-        self._folder, self._replay_s, self._poll_s, self._patience_s = folder, replay_s, poll_s, patience_s
-        self._judged: dict[Path, _Stamp] = {}
-        self._waiting: dict[Path, _Waiting] = {}
-        self._at_start: set[Path] | None = None
+    def __init__(
+        self, folder: Path, ledger: Ledger | None, pause_s: float = 0, poll_s: float = 0.1, patience_s: float = 10
+    ) -> None:
+        self._folder, self._ledger = folder, ledger
+        self._pause_s, self._poll_s, self._patience_s = pause_s, poll_s, patience_s
+        self._key = ""
+        self._seen: dict[str, _Stamp] = {}
+        self._waiting: dict[str, _Waiting] = {}
+        self._latest: deque[str] = deque(maxlen=_RECHECKED // 4)
+        self._rota: Iterator[str] = iter(())
+        self._tidy_at = 0.0
+
+    def request(self, at: float) -> None:
+        pass
 
     def frames(self, stop: threading.Event) -> Iterator[Frame | None]:
         while not stop.is_set():
-            try:
-                files = list(walk_pictures(self._folder))
-            except OSError as error:
-                cause = f"The folder {self._folder} cannot be read: {error.strerror}."
-                raise SourceLost(f"{cause} Check the drive or the network.") from error
-            if self._at_start is None:
-                self._at_start = set(files)
+            start = clock()
+            present = self._list()
+            listing_s = clock() - start
             yield None
-            for file in self._waiting.keys() - set(files):
+            for name in self._waiting.keys() - present:
                 # Renaming a finished file is normal. One that was seen broken and then vanished was never inspected.
-                if self._waiting.pop(file).unreadable:
-                    yield Frame(self._name(file), fault="The file was removed before it was whole.")
-            for file in files:
+                if self._waiting.pop(name).unreadable:
+                    yield Frame(str(self._folder / name), fault=tr("The file was removed before it was whole."))
+            for name in self._worth_a_look(present):
                 if stop.is_set():
                     return
-                if frame := self._take(file):
+                if frame := self._take(name):
                     yield frame
-                    if file in self._at_start:
-                        self._at_start.remove(file)
-                        stop.wait(self._replay_s)
-            stop.wait(self._poll_s)
+                    stop.wait(self._pause_s)
+            # A folder of very many files must not keep a core busy.
+            stop.wait(max(self._poll_s, 4 * listing_s))
 
-    def _take(self, file: Path) -> Frame | None:
+    def _list(self) -> set[str]:
+        try:
+            present = set(walk_names(self._folder))
+            self._key = self._key or os.path.normcase(self._folder.resolve())
+        except OSError as error:
+            text = tr("The folder {} cannot be read: {}. Check the drive or the network.")
+            raise SourceLost(text.format(self._folder, error.strerror)) from error
+        # A share that has stalled can look empty, so nothing is forgotten then.
+        if present and self._ledger:
+            for name in self._seen.keys() - present:
+                del self._seen[name]
+            if clock() > self._tidy_at:
+                self._tidy_at = clock() + _TIDYING_S
+                self._ledger.tidy(self._key, present)
+        return present
+
+    def _worth_a_look(self, present: set[str]) -> list[str]:
+        """The new files, and in turn a few of the old ones, since some cameras write to one name again and again."""
+        old = list(itertools.islice(self._rota, _RECHECKED))
+        if len(old) < _RECHECKED:
+            self._rota = iter(list(self._seen))
+            old += itertools.islice(self._rota, _RECHECKED - len(old))
+        new = counted(present - self._seen.keys() - self._waiting.keys())
+        for name in new if self._ledger else ():
+            if self._ledger and (known := self._ledger.judged(self._key, name)):
+                self._seen[name] = known.size, known.modified_ns
+        unjudged = [name for name in new if name not in self._seen][:_NEW_AT_ONCE]
+        return counted(present.intersection([*old, *self._latest, *self._waiting, *unjudged]))
+
+    def _take(self, name: str) -> Frame | None:
         """The file's frame, if it is new, has stopped changing, and decodes or has had its time."""
-        stamp = _stamp(file)
-        if stamp is None or self._judged.get(file) == stamp:
+        path = self._folder / name
+        stamp = _stamp(path)
+        if stamp is None or self._seen.get(name) == stamp:
+            self._waiting.pop(name, None) if stamp else None
             return None
-        waiting = self._waiting.get(file)
+        waiting = self._waiting.get(name)
         if waiting is None or waiting.stamp != stamp:
-            self._waiting[file] = _Waiting(stamp, time.monotonic())
+            self._waiting[name] = _Waiting(stamp, clock(), bool(waiting and waiting.unreadable))
             return None
-        frame = read_frame(file, self._name(file))
-        if _stamp(file) != stamp:
+        frame, data = Frame(str(path)), b""
+        try:
+            data = read_bytes(path)
+            frame = replace(frame, pixels=decode(data), encoded=data)
+        except BadPicture as error:
+            frame = replace(frame, fault=str(error))
+        if _stamp(path) != stamp:
             return None
-        if frame.fault and time.monotonic() - waiting.since < self._patience_s:
+        if frame.fault and clock() - waiting.since < self._patience_s:
             waiting.unreadable = True
             return None
-        del self._waiting[file]
-        self._judged[file] = stamp
-        return frame
+        del self._waiting[name]
+        self._seen[name] = stamp
+        self._latest.append(name)
+        if self._ledger is None:
+            return frame
+        file, known = WatchedFile(self._key, name, *stamp, sha256(data)), self._ledger.judged(self._key, name)
+        # A share that comes back may give its old files new times.
+        return None if known and known.sha256 == file.sha256 and frame.encoded else replace(frame, file=file)
 
-    def _name(self, file: Path) -> str:
-        return file.relative_to(self._folder).as_posix()
 
-
-def _stamp(file: Path) -> _Stamp | None:
+def _stamp(path: Path) -> _Stamp | None:
     try:
-        status = file.stat()
+        status = path.stat()
     except FileNotFoundError:
         return None
     except OSError:

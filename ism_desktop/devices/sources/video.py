@@ -1,58 +1,45 @@
-"""Video files and USB cameras, both through OpenCV."""
+"""Video files."""
 
 import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 
-from ism_desktop.core.records import Frame, Pixels
-from ism_desktop.devices.sources import SourceLost
+from ism_desktop.core.records import Frame, Pixels, clock
+from ism_desktop.core.wording import tr
+
+
+def read_rgb(capture: cv2.VideoCapture) -> Pixels | None:
+    read, pixels = capture.read()
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels) if read else None
 
 
 class VideoFile:
-    """Every frame once, no faster than the video plays."""
+    """Every frame once. Its frames carry the video's own times, however fast it is played."""
 
     live = False
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, real_time: bool = True) -> None:
+        self._path, self._real_time = path, real_time
+
+    def request(self, at: float) -> None:
+        pass
 
     def frames(self, stop: threading.Event) -> Iterator[Frame]:
         capture = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
         expected, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
-        count, start = 0, time.monotonic()
-        for count, pixels in enumerate(_pictures(capture, stop), start=1):
-            yield Frame(f"frame {count}", pixels)
-            stop.wait(start + count / (rate if rate > 0 else 25) - time.monotonic())
+        count, start, period_s, name = 0, clock(), 1 / (rate if rate > 0 else 25), self._path.name
+        try:
+            while not stop.is_set() and (pixels := read_rgb(capture)) is not None:
+                yield Frame(f"frame {count + 1}", pixels, taken_at=start + count * period_s)
+                count += 1
+                stop.wait(start + count * period_s - clock() if self._real_time else 0)
+        finally:
+            capture.release()
         if stop.is_set():
             return
         if not count:
-            yield Frame(self._path.name, fault=f"{self._path.name} cannot be played. Choose an MP4 or AVI file.")
+            yield Frame(name, fault=tr("{} cannot be played. Choose an MP4 or AVI file.").format(name))
         elif count < 0.95 * expected:  # Some containers only estimate their length.
-            yield Frame(self._path.name, fault=f"The video is cut off after {count} of {expected:.0f} frames.")
-
-
-class UsbCamera:
-    live = True
-
-    def __init__(self, number: int) -> None:
-        self._number = number
-
-    def frames(self, stop: threading.Event) -> Iterator[Frame]:
-        for pixels in _pictures(cv2.VideoCapture(self._number), stop):
-            yield Frame(f"camera {self._number + 1}", pixels)
-        if not stop.is_set():
-            raise SourceLost(f"USB camera {self._number + 1} gives no pictures. Check its cable, and that it is free.")
-
-
-def _pictures(capture: cv2.VideoCapture, stop: threading.Event) -> Iterator[Pixels]:
-    try:
-        while not stop.is_set():
-            read, pixels = capture.read()
-            if not read:
-                return
-            yield cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
-    finally:
-        capture.release()
+            yield Frame(name, fault=tr("The video is cut off after {} of {} frames.").format(count, int(expected)))

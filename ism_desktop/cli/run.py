@@ -1,0 +1,160 @@
+"""`ism-desktop run`."""
+
+import argparse
+import contextlib
+import signal
+import sys
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ism_desktop.cli.console import check_output, open_recipe
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.part import Part
+from ism_desktop.core.records import Verdict
+from ism_desktop.core.source_choice import SourceChoice, TriggerMode
+from ism_desktop.devices.extras import require
+from ism_desktop.devices.outputs.server import PlcServer
+from ism_desktop.station.links import LINKS, PLC_LINKS
+from ism_desktop.station.station import Station
+from ism_desktop.station.status import LineState, Notice
+from ism_desktop.storage.history_rows import TABLE_COLUMNS, table_row
+from ism_desktop.storage.settings import StationSettings, changed, read_settings
+from ism_desktop.storage.tables import GrowingTable
+
+_LOOK_S, _LAST_RESULT_S = 0.05, 1.0
+
+
+def run(options: argparse.Namespace) -> int:
+    settings = _settings(options)
+    check_output(options.csv)
+    report = _Report()
+    with _signalled() as stop:
+        station = Station(settings, report, watched=False)
+        try:
+            report.table = GrowingTable(options.csv, (*TABLE_COLUMNS, "stored")) if options.csv else None
+            station.use(open_recipe(options))
+            _link(station)
+            if options.lot is not None:
+                station.set_lot(options.lot)
+            if options.max_parts:
+                station.line.last_allowed = station.line.next_number + options.max_parts - 1
+            station.start()
+            _say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
+            if options.scanner or station.mode is TriggerMode.KEY:
+                threading.Thread(target=_read_keys, args=(station,), name="keys", daemon=True).start()
+            _attend(station, stop)
+        finally:
+            station.close()
+    _say(", ".join(f"{report.counts[verdict]} {verdict}" for verdict in Verdict))
+    return 1 if report.counts[Verdict.FAULT] and not stop.is_set() else 0
+
+
+def _settings(options: argparse.Namespace) -> StationSettings:
+    """The stored settings, with the flags laid over them for this run alone."""
+    settings = read_settings()
+    source = SourceChoice.parse(options.source) if options.source is not None else settings.source
+    if source is None:
+        raise Refusal("No source is set. Give one with --source.")
+    if options.trigger and options.trigger not in source.triggers:
+        raise Refusal(f"{source.label} cannot have that trigger. It takes: {', '.join(source.triggers)}.")
+    settings = replace(settings, source=source, trigger=options.trigger or settings.trigger)
+    for name in PLC_LINKS:
+        if address := getattr(options, name):
+            host, _, port = address.rpartition(":")
+            host = host.strip("[]") or "127.0.0.1"
+            settings = changed(settings, {f"{name}.on": True, f"{name}.host": host, f"{name}.port": port})
+    for name in LINKS:
+        if getattr(settings, name).on:
+            require(name)
+    return settings
+
+
+def _link(station: Station) -> None:
+    station.apply(station.settings)
+    for output in station.links.open.values():
+        if isinstance(output, PlcServer) and output.tried.wait(30) and not output.listening:
+            raise Refusal(output.fault)
+
+
+def _attend(station: Station, stop: threading.Event) -> None:
+    """Until a signal, the last allowed part, or the end of a recording."""
+    told: tuple[Notice, ...] = ()
+    while not stop.wait(_LOOK_S):
+        status, feed, line = station.status(), station.feed, station.line
+        for notice in status.notices:
+            if notice not in told:
+                _say(f"{notice.severity.name.capitalize()}: {notice.text}")
+        told = status.notices
+        ended = status.state is LineState.STOPPED and feed is not None and not feed.trigger.stop.is_set()
+        if ended or (line.next_number > line.last_allowed and not line.busy):
+            if station.links.open.keys() & PLC_LINKS:
+                stop.wait(_LAST_RESULT_S)
+            return
+
+
+def _read_keys(station: Station) -> None:
+    """Enter is the key. A scanner types a lot and then Enter."""
+    # Unbuffered, since a thread that waits inside sys.stdin would abort the interpreter's exit.
+    with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as keys:
+        for line in keys:
+            if lot := line.decode(errors="replace").strip():
+                station.set_lot(lot)
+                continue
+            # A script may press faster than the camera starts, and unlike a part it can wait.
+            end = time.monotonic() + 3
+            while not station.signals().ready and time.monotonic() < end:
+                time.sleep(0.005)
+            station.trigger_by_hand()
+
+
+@contextlib.contextmanager
+def _signalled() -> Iterator[threading.Event]:
+    stop = threading.Event()
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    # What nohup ignores stays ignored. Setting an event takes a lock, which the interrupted thread may hold.
+    wanted = [number for number in numbers if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, lambda *_: threading.Thread(target=stop.set).start()) for number in wanted}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _say(text: str) -> None:
+    with contextlib.suppress(OSError):  # A closed pipe or a full disk must not stop the station.
+        print(text, file=sys.stderr, flush=True)
+
+
+class _Report:
+    """Each part goes to the table, or else to the screen, after the history has had it."""
+
+    def __init__(self) -> None:
+        self.table: GrowingTable | None = None
+        self.counts: Counter[Verdict] = Counter()
+        self._unwritten: deque[tuple[object, ...]] = deque(maxlen=100_000)
+
+    def __call__(self, parts: Sequence[Part], stored: bool) -> None:
+        self.counts.update(part.verdict for part in parts)
+        if self.table is None:
+            with contextlib.suppress(OSError):
+                print(*(_line(part, stored) for part in parts), sep="\n", flush=True)
+            return
+        failing = bool(self._unwritten)
+        self._unwritten.extend((*table_row(part), "yes" if stored else "no") for part in parts)
+        try:
+            self.table.add(self._unwritten)
+            self._unwritten.clear()
+        except OSError as error:
+            if not failing:
+                _say(f"Alarm: the table cannot be written just now. {Refusal.of_disk(error)}")
+
+
+def _line(part: Part, stored: bool) -> str:
+    score = "" if part.score is None else f"{part.score:.1f}"
+    return f"{part.number:>8} {part.verdict:<5} {score:>6}  {part.image} {part.reason}".rstrip() + " (not stored)" * (
+        not stored
+    )

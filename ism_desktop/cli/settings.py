@@ -1,0 +1,58 @@
+"""`ism-desktop settings`."""
+
+import argparse
+import getpass
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import SourceChoice
+from ism_desktop.station.recorder import Recorder
+from ism_desktop.storage.desk import claim_data_folder
+from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.settings import changed, differences, flattened, read_settings, write_settings
+
+_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+def run(options: argparse.Namespace) -> int:
+    settings = read_settings()
+    if not options.changes:
+        for name, value in flattened(settings).items():
+            print(f"{name}={'' if value is None else str(value).lower() if isinstance(value, bool) else value}")
+        return 0
+    now = flattened(settings)
+    new = changed(settings, {name: _value(name, text, now.get(name)) for name, text in map(_pair, options.changes)})
+    with ExitStack() as cleanup:
+        cleanup.callback(claim_data_folder().release)
+        recorder = Recorder(new.keep)
+        cleanup.callback(recorder.close, 5)
+        write_settings(new)
+        for difference in differences(settings, new):
+            recorder.note("setting", difference)
+            print(difference)
+    return 0
+
+
+def _pair(change: str) -> tuple[str, str]:
+    name, equals, text = change.partition("=")
+    if not equals:
+        raise Refusal("Give each change as NAME=VALUE. `ism-desktop settings` alone lists the names.")
+    return name.strip().lower(), text
+
+
+def _value(name: str, text: str, current: object) -> object:
+    if name == "pin":
+        raise Refusal("The PIN is set in the window.")
+    if text == "-":  # Keeps a password out of the shell's history.
+        text = getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    if isinstance(current, bool):
+        return _WORDS.get(text.lower(), text)
+    if name == "source":
+        return SourceChoice.parse(text) if text else None
+    if name == "trigger":
+        return text.lower() or None
+    if name.startswith("recipes.") and text:
+        RecipeFolder(Path(text)).latest()
+    return str(Path(text).absolute()) if text and name.startswith(("recipes.", "mqtt.ca_file")) else text

@@ -1,0 +1,46 @@
+"""A numbered result, as the PLC hears it and the history keeps it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ism_desktop.core.records import Verdict
+
+
+class Purpose(StrEnum):
+    """Only production parts are counted."""
+
+    PRODUCTION = "production"
+    TEST = "test"
+    TEACHING = "teaching"
+
+
+class Correction(StrEnum):
+    NONE = ""
+    GOOD = "good"
+    DEFECT = "defect"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """The fields are the history's columns, in order."""
+
+    number: int
+    time: float
+    """Of the trigger, in seconds since 1970."""
+    image: str
+    score: float | None
+    threshold: float | None
+    verdict: Verdict
+    x: float | None = None
+    y: float | None = None
+    reason: str = ""
+    recipe: str = ""
+    version: int = 0
+    shift: str = ""
+    lot: str = ""
+    tag: int = 0
+    """The PLC's own number for the part."""
+    purpose: Purpose = Purpose.PRODUCTION
+    simulated: bool = False
+    correction: Correction = Correction.NONE
+    defect: str = ""

@@ -1,0 +1,105 @@
+"""Which source a station uses, and what makes it judge a part."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
+
+_STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)
+
+
+class SourceKind(StrEnum):
+    SIMULATED = "simulated"
+    FOLDER = "folder"
+    REPLAY = "replay"
+    VIDEO = "video"
+    USB = "usb"
+    STREAM = "stream"
+    BASLER = "basler"
+    GENICAM = "genicam"
+
+
+class TriggerMode(StrEnum):
+    EVERY = "every"
+    KEY = "key"
+    PLC = "plc"
+    HARDWARE = "hardware"
+    AUTO = "auto"
+
+    @property
+    def on_request(self) -> bool:
+        return self in (TriggerMode.KEY, TriggerMode.PLC)
+
+
+@dataclass(frozen=True)
+class SourceChoice:
+    kind: SourceKind
+    address: str = field(default="", repr=False)
+    """A path, a USB camera's number from 0, a stream's address, a serial number, or simulated parts a second.
+
+    It may hold a password, so show `label` instead.
+    """
+
+    @classmethod
+    def parse(cls, text: str) -> "SourceChoice":
+        """As it is typed on the command line."""
+        text = text.strip()
+        kind, _, rest = text.partition(":")
+        if _STREAM.fullmatch(text):
+            scheme, _, rest = text.partition("://")
+            return cls(SourceKind.STREAM, f"{scheme.lower()}://{rest}")
+        if re.fullmatch("[0-9]{1,2}", text) and not Path(text).is_dir():
+            return cls(SourceKind.USB, text)
+        if kind.lower() in (SourceKind.BASLER, SourceKind.GENICAM) or re.fullmatch(
+            r"(?i)simulated(:\d+(\.\d+)?)?", text
+        ):
+            return cls(SourceKind(kind.lower()), rest)
+        if text and Path(text).exists():
+            return cls(SourceKind.FOLDER if Path(text).is_dir() else SourceKind.VIDEO, str(Path(text).absolute()))
+        shown = without_secrets(text) if re.search("[@=]|://", text) else text
+        raise Refusal(
+            tr(
+                "There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address."
+            ).format(shown)
+        )
+
+    @property
+    def is_camera(self) -> bool:
+        return self.kind in (SourceKind.USB, SourceKind.STREAM, SourceKind.BASLER, SourceKind.GENICAM)
+
+    @property
+    def label(self) -> str:
+        match self.kind:
+            case SourceKind.SIMULATED:
+                return tr("Simulated line")
+            case SourceKind.USB:
+                return tr("USB camera {}").format(self.address)
+            case SourceKind.STREAM:
+                return without_secrets(self.address)
+            case SourceKind.BASLER:
+                return f"Basler {self.address}".strip()
+            case SourceKind.GENICAM:
+                return f"GenICam {Path(self.address).name}"
+            case SourceKind.VIDEO:
+                return tr("Video {}").format(Path(self.address).name)
+        return tr("Folder {}").format(Path(self.address).name)
+
+    @property
+    def triggers(self) -> tuple[TriggerMode, ...]:
+        """Those that it can work with. In a folder, each file is its own trigger."""
+        if self.kind in (SourceKind.FOLDER, SourceKind.REPLAY):
+            return (TriggerMode.EVERY,)
+        wired = self.kind in (SourceKind.BASLER, SourceKind.GENICAM)
+        return tuple(mode for mode in TriggerMode if wired or mode is not TriggerMode.HARDWARE)
+
+
+def without_secrets(address: str) -> str:
+    """Cameras take passwords before an @, in the query and in the path, and users type them without escaping."""
+    scheme, slashes, rest = address.partition("://") if re.match(r"\w+://", address) else ("", "", address)
+    login, _, place = rest.rpartition("@")
+    if re.search("[?=]", login):
+        return f"{scheme}{slashes}…"  # That @ may be inside a password, so nothing after it is safe either.
+    return scheme + slashes + re.sub(r"[?#].*|/?[^/?#]*[=;&].*", "", place, flags=re.DOTALL)

@@ -1,0 +1,14 @@
+"""Device libraries are optional."""
+
+from importlib.util import find_spec
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
+
+_MODULES = {"basler": "pypylon", "genicam": "harvesters", "modbus": "pymodbus", "opcua": "asyncua", "mqtt": "paho"}
+
+
+def require(extra: str) -> None:
+    if find_spec(_MODULES[extra]) is None:
+        install = f'pip install "ism-desktop[{extra}]"'
+        raise Refusal(tr("The library {} is not installed. Install it with: {}").format(_MODULES[extra], install))

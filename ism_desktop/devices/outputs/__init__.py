@@ -1,0 +1,57 @@
+"""Where results go."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ism_desktop.core.part import Part
+
+
+@dataclass(frozen=True)
+class Signals:
+    """The station's state, as the outside world is told it."""
+
+    running: bool = False
+    ready: bool = False
+    """A part that came now would be inspected."""
+    source_ok: bool = False
+    simulated: bool = False
+    """The pictures are drawn or recorded, and not of real parts."""
+    busy: bool = False
+    alarm: bool = False
+    warning: bool = False
+    message: str = ""
+    heartbeat: int = 0
+    """Counts twice a second, from 0 to 65535, for as long as the inspection's own thread turns."""
+    recipe: str = ""
+    recipe_number: int = 0
+    version: int = 0
+    switching: bool = False
+    recipe_error: bool = False
+    last_number: int = 0
+    ok_count: int = 0
+    ng_count: int = 0
+    fault_count: int = 0
+
+
+class Control(Protocol):
+    """What an output may ask of the station, from any thread. Nothing here waits."""
+
+    def signals(self) -> Signals: ...
+
+    def trigger_from_plc(self, tag: int) -> tuple[int, bool]:
+        """The part's number, or 0 if there will be no result; and whether its picture will be taken."""
+
+    def select_recipe(self, number: int) -> None: ...
+
+    def set_lot(self, lot: str) -> None: ...
+
+
+class Output(Protocol):
+    @property
+    def fault(self) -> str:
+        """Why results are not getting through just now, or nothing."""
+
+    def send(self, part: Part) -> None:
+        """Called for each part, in order. It must not wait."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,50 @@
+"""From a choice to a source."""
+
+from functools import partial
+from pathlib import Path
+
+from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
+from ism_desktop.devices.extras import require
+from ism_desktop.devices.sources import Source
+from ism_desktop.devices.sources.basler import BaslerCamera
+from ism_desktop.devices.sources.folder import FolderSource, Ledger
+from ism_desktop.devices.sources.genicam import GenICamCamera
+from ism_desktop.devices.sources.isolated import IsolatedCamera
+from ism_desktop.devices.sources.simulated import SimulatedCamera, SimulatedConveyor, SimulatedParts
+from ism_desktop.devices.sources.stream import NetworkCamera
+from ism_desktop.devices.sources.usb import UsbCamera
+from ism_desktop.devices.sources.video import VideoFile
+
+_REPLAY_S = 0.25
+
+
+def create_source(
+    choice: SourceChoice,
+    mode: TriggerMode,
+    ledger: Ledger,
+    wanted: CameraSetup | None = None,
+    trigger_line: str = "Line1",
+    watched: bool = True,
+) -> Source:
+    """`wanted` is how the recipe's camera was set. When nobody is watching, recordings play as fast as they can."""
+    wanted = wanted if wanted and wanted.kind == choice.kind else None
+    match choice.kind:
+        case SourceKind.SIMULATED if mode.on_request:
+            return SimulatedCamera()
+        case SourceKind.SIMULATED:
+            rate = float(choice.address or (1.5 if watched else 10))
+            return SimulatedConveyor(rate) if mode is TriggerMode.AUTO else SimulatedParts(rate)
+        case SourceKind.FOLDER:
+            return FolderSource(Path(choice.address), ledger)
+        case SourceKind.REPLAY:
+            return FolderSource(Path(choice.address), None, pause_s=_REPLAY_S)
+        case SourceKind.VIDEO:
+            return VideoFile(Path(choice.address), real_time=watched or mode.on_request)
+        case SourceKind.USB:
+            return IsolatedCamera(partial(UsbCamera, int(choice.address), wanted))
+        case SourceKind.STREAM:
+            return IsolatedCamera(partial(NetworkCamera, choice.address))
+    require(choice.kind)
+    driver = BaslerCamera if choice.kind is SourceKind.BASLER else GenICamCamera
+    return IsolatedCamera(partial(driver, choice.address, wanted, mode, trigger_line))

@@ -1,0 +1,80 @@
+"""Any GenICam camera, through harvesters. The address is its maker's .cti file, and #SERIAL if it has several."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from ism_desktop.core.records import Array, Pixels
+from ism_desktop.core.source_choice import SourceKind
+from ism_desktop.devices.sources import CameraLost, Trouble
+from ism_desktop.devices.sources.industrial import Grab, IndustrialCamera
+
+_COLOURS = {
+    "BGR": cv2.COLOR_BGR2RGB,
+    "RGBa": cv2.COLOR_RGBA2RGB,
+    "BGRa": cv2.COLOR_BGRA2RGB,
+    "BayerRG": cv2.COLOR_BayerRGGB2RGB,
+    "BayerGR": cv2.COLOR_BayerGRBG2RGB,
+    "BayerGB": cv2.COLOR_BayerGBRG2RGB,
+    "BayerBG": cv2.COLOR_BayerBGGR2RGB,
+}
+_FORMAT = re.compile(r"(Mono|RGBa?|BGRa?|Bayer..)(8|10|12|14|16)(p|Packed)?")
+
+
+class GenICamCamera(IndustrialCamera):
+    kind = SourceKind.GENICAM
+
+    @contextmanager
+    def connect(self) -> Iterator[str]:
+        from harvesters.core import Harvester
+
+        producer, _, serial = self.address.partition("#")
+        if not Path(producer).is_file():
+            raise CameraLost(Trouble.NO_PRODUCER, producer)
+        with Harvester() as harvester:
+            harvester.add_file(producer)
+            harvester.update()
+            found = [device for device in harvester.device_info_list if serial in ("", device.serial_number)]
+            if len(found) != 1:
+                serials = ", ".join(device.serial_number for device in found)
+                raise CameraLost(Trouble.SEVERAL, serials) if found else CameraLost(Trouble.NOT_FOUND, serial)
+            with harvester.create(found[0]) as self._camera:
+                self._nodes = self._camera.remote_device.node_map
+                # Otherwise it polls each millisecond.
+                self._camera.timeout_period_on_update_event_data_call = 50
+                yield f"{found[0].vendor} {found[0].model} {found[0].serial_number}"
+
+    def read(self, feature: str) -> Any:
+        return getattr(self._nodes, feature).value
+
+    def write(self, feature: str, value: Any) -> None:
+        getattr(self._nodes, feature).value = value
+
+    def start(self) -> None:
+        self._camera.start()
+
+    def fire(self) -> None:
+        self._nodes.TriggerSoftware.execute()
+
+    def grab(self, timeout_s: float) -> Grab | None:
+        # harvesters drops an incomplete picture by itself, which leaves a gap in the numbers.
+        if (buffer := self._camera.try_fetch(timeout=timeout_s)) is None:
+            return None
+        with buffer:
+            part = buffer.payload.components[0]
+            return Grab(buffer.module.frame_id, to_pixels(part.data, part.data_format, part.width, part.height))
+
+
+def to_pixels(data: Array, pixel_format: str, width: int, height: int) -> Pixels:
+    """A copy, as grey or RGB, of a buffer that harvesters has unpacked. Its rows may be padded."""
+    if not (named := _FORMAT.fullmatch(pixel_format)):
+        raise CameraLost(Trouble.PIXEL_FORMAT, pixel_format)
+    layout = named[1]
+    channels = len(layout) if layout[:3] in ("RGB", "BGR") else 1
+    rows = data[: len(data) // height * height].reshape(height, -1)[:, : width * channels]
+    pixels = rows.reshape((height, width, channels) if channels > 1 else (height, width)).copy()
+    return cv2.cvtColor(pixels, _COLOURS[layout]) if layout in _COLOURS else pixels

@@ -1,0 +1,90 @@
+"""The thread that reads a source, hands its frames to the trigger, and reconnects by itself."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.records import Frame, clock
+from ism_desktop.core.wording import tr
+from ism_desktop.devices.sources import Opened, SourceLost
+from ism_desktop.station.line import stopped
+from ism_desktop.station.triggers import Trigger
+
+SILENCE_S, SHARE_SILENCE_S = 2.8, 20.0
+_RETRIES_S = (0.2, 0.5, 1.0, 2.0)
+
+
+class Feed:
+    """`note` hears of each outage and each return. `after` is the feed before, which may still hold the camera."""
+
+    def __init__(self, trigger: Trigger, note: Callable[[str, str], None], after: "Feed | None" = None) -> None:
+        self.trigger, self._note = trigger, note
+        self.opened: Opened | None = None
+        self.latest: Frame | None = None
+        self._lost, self._heard_at, self._answered = "", clock(), False
+        self._thread = threading.Thread(target=self._run, args=(after,), name="grab", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self.trigger.stop.is_set()
+
+    @property
+    def fault(self) -> str:
+        """Why there are no pictures just now, or nothing."""
+        live = self.trigger.source.live
+        if not self._lost and clock() - self._heard_at > (SILENCE_S if live else SHARE_SILENCE_S):
+            return tr("The camera is not answering.") if live else tr("The source is not answering. Check the network.")
+        return self._lost
+
+    @property
+    def well(self) -> bool:
+        return self.running and self._answered and not self.fault
+
+    def stop(self) -> None:
+        self.trigger.stop.set()
+        self.trigger.lost(stopped())
+
+    def join(self, timeout_s: float) -> bool:
+        self._thread.join(timeout_s)
+        return not self._thread.is_alive()
+
+    def _run(self, after: "Feed | None") -> None:
+        if after:
+            after.join(2)
+        failures, stop = 0, self.trigger.stop
+        while not stop.is_set():
+            try:
+                for item in self.trigger.source.frames(stop):
+                    if self._take(item):
+                        failures = 0
+                return
+            except (SourceLost, Refusal) as error:
+                self._report(str(error))
+            except Exception as error:
+                if not self._lost:
+                    logging.getLogger(__name__).exception("The source failed")
+                self._report(tr("The source failed ({}). The log has the details.").format(type(error).__name__))
+            stop.wait(_RETRIES_S[min(failures, len(_RETRIES_S) - 1)])
+            failures += 1
+
+    def _take(self, item: Frame | Opened | None) -> bool:
+        """Whether this shows that the source is well. Opening alone does not."""
+        if isinstance(item, Opened):
+            self.opened = item
+            return False
+        if self._lost:
+            self._note("source back", "")
+        self._lost, self._heard_at, self._answered = "", clock(), True
+        if item:
+            self.latest = item
+            self.trigger.see(item)
+            self._heard_at = clock()
+        return True
+
+    def _report(self, reason: str) -> None:
+        was_lost, self._lost, self.latest = self._lost, reason, None
+        if not was_lost and not self.trigger.stop.is_set():
+            self.trigger.lost(reason)
+            self._note("source lost", reason)

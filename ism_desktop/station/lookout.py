@@ -1,0 +1,58 @@
+"""Watches a recipe at work: for drift, and for a camera that its limit has not been confirmed on."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.drift import DriftWatch
+from ism_desktop.core.limit import SPREAD
+from ism_desktop.core.recipe import Settings
+from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Verdict
+from ism_desktop.core.wording import tr
+from ism_desktop.devices.sources import Opened
+
+CONFIRMING_PARTS, _MOST_REJECTED = 30, 2
+
+
+class Lookout:
+    """`confirmed` are the cameras that have proved themselves for this version; `remember` hears of a new one."""
+
+    def __init__(self, recipe: Settings, rejects_in_a_row: int, confirmed: set[str], remember: Callable[[str], None]):
+        self.drift = DriftWatch(recipe.normal, rejects_in_a_row)
+        self._limit, self._remember = recipe.limit, remember
+        self._trusted = confirmed | ({recipe.camera.identity} if recipe.camera else set())
+        self._scores: deque[float] = deque(maxlen=CONFIRMING_PARTS)
+
+    def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
+        self.drift.see(inspection)
+        if camera is None or camera.identity in self._trusted or inspection.verdict is Verdict.FAULT:
+            return
+        self._scores.append(inspection.score)
+        scores = np.array(self._scores)
+        # Scores that are all too low matter as well: the limit would then let defects through.
+        usual = abs(np.median(scores) - TYPICAL_SCORE) < SPREAD
+        if len(scores) == CONFIRMING_PARTS and usual and (scores >= self._limit).sum() <= _MOST_REJECTED:
+            self._trusted.add(camera.identity)
+            self._scores.clear()
+            self._remember(camera.identity)
+
+    def doubt(self, camera: CameraSetup) -> str:
+        if camera.identity in self._trusted:
+            return ""
+        text = tr("This recipe was not taught on this camera. Run {} good parts to confirm its limit, or teach again.")
+        return text.format(CONFIRMING_PARTS)
+
+
+def refusals(opened: Opened) -> str:
+    names = {
+        "size": tr("resolution"),
+        "pixel_format": tr("pixel format"),
+        "exposure": tr("exposure"),
+        "gain": tr("gain"),
+        "white_balance": tr("white balance"),
+        "focus": tr("focus"),
+    }
+    text = tr("The camera does not let the station lock its {}. Fix them in the camera's own set-up.")
+    return text.format(", ".join(names[name] for name in opened.refused)) if opened.refused else ""

@@ -1,0 +1,204 @@
+"""The thread that writes the history. The line never waits for it, whatever the disk does."""
+
+import contextlib
+import getpass
+import logging
+import sqlite3
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.records import Inspection, WatchedFile, clock
+from ism_desktop.core.wording import tr
+from ism_desktop.station.picture_store import PictureStore
+from ism_desktop.storage import history_pictures, history_search, retention
+from ism_desktop.storage.history import History, history_folder, judged_file, reading
+from ism_desktop.storage.part_numbers import PartNumbers
+from ism_desktop.storage.settings import Retention
+
+Stored = Callable[[Sequence[Part], bool], None]
+"""Hears of each part once, in order, and whether it is safely in the history."""
+_Change = Callable[[History], None]
+
+_HELD = 100_000
+PAUSE_S = 10.0
+_GATHER_S, _RETRY_S, _TRIM_S, _ALARM_S, _FLUSH_S = 0.05, 1.0, 10.0, 60.0, 0.6
+
+
+class Recorder:
+    """Also the ledger of watched folders: a file and its verdict are stored in one transaction."""
+
+    def __init__(self, keep: Retention, stored: Stored | None = None) -> None:
+        self.keep, self.folder, self.pictures = keep, history_folder(), PictureStore()
+        self._stored = stored
+        self._history: History | None = None
+        self._incoming: deque[Part] = deque(maxlen=_HELD)
+        self._unsaved: deque[Part] = deque(maxlen=_HELD)
+        self._changes: deque[_Change] = deque(maxlen=_HELD)
+        self._files: dict[tuple[str, str], tuple[int, WatchedFile]] = {}
+        self._failure, self._low, self._dropped, self._dropped_at = "", False, 0, -_ALARM_S
+        self._last_at = self._retry_at = self._trim_at = clock()
+        self._wake = threading.Event()
+        self._close_by: float | None = None
+        self._reader_lock, self._reader_stack = threading.Lock(), contextlib.ExitStack()
+        self._reader: sqlite3.Connection | None = None
+        last = 0
+        with contextlib.suppress(OSError, sqlite3.Error):  # The thread tries again, and raises the alarm.
+            last = history_search.last_number(self._opened().database)
+        self._numbers = PartNumbers(self.folder, last)
+        self.first_number = self._next_number = self._numbers.first
+        self._thread = threading.Thread(target=self._run, name="record", daemon=True)
+        self._thread.start()
+
+    @property
+    def alarm(self) -> str:
+        if self._failure:
+            return tr("The history cannot be written: {}. Inspection goes on. Free some disk space.").format(
+                self._failure
+            )
+        if self._low:
+            return tr("The disk is nearly full, so no pictures are kept. Inspection goes on. Free some disk space.")
+        if clock() - self._dropped_at < _ALARM_S:
+            return tr("The disk is too slow: {} pictures of rejects were not kept.").format(self.pictures.dropped)
+        return ""
+
+    def record(self, part: Part, inspection: Inspection) -> None:
+        if file := inspection.frame.file:
+            self._files[file.folder, file.name] = part.number, file
+        self._incoming.append(part)
+        if part.purpose is not Purpose.TEACHING:
+            self.pictures.add(part.number, inspection)
+        self._last_at, self._next_number = clock(), part.number + 1
+        self._wake.set()
+
+    def change(self, change: _Change) -> None:
+        """It is made after the parts that have been recorded so far."""
+        self._changes.append(change)
+        self._wake.set()
+
+    def note(self, event: str, detail: str = "", who: str = "") -> None:
+        """Into the audit log."""
+        now = time.time()
+        logging.getLogger(__name__).info("%s: %s", event, detail)
+        self.change(lambda history: history.note(now, who or _account(), event, detail))
+
+    def as_judged(self, part: Part) -> Inspection | None:
+        if held := self.pictures.get(part.number):
+            return held
+        with reading(self.folder) as database:
+            return history_pictures.as_judged(database, self.folder, part)
+
+    def judged(self, folder: str, name: str) -> WatchedFile | None:
+        if waiting := self._files.get((folder, name)):
+            return waiting[1]
+        with self._reader_lock:
+            self._reader = self._reader or self._reader_stack.enter_context(reading(self.folder))
+            return judged_file(self._reader, folder, name)
+
+    def tidy(self, folder: str, present: Collection[str]) -> None:
+        before = time.time() - 86_400 * self.keep.days
+        self.change(lambda history: history.forget_files(folder, present, before))
+
+    def close(self, timeout_s: float) -> bool:
+        self._close_by = clock() + timeout_s
+        self._wake.set()
+        self._thread.join(timeout_s + 0.5)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        while self._close_by is None:
+            self._wake.clear()
+            if not self._turn(paused=clock() - self._last_at > PAUSE_S) and self._wake.wait(_RETRY_S):
+                time.sleep(_GATHER_S)  # Fewer and larger commits leave the cores to the network.
+        self._retry_at, flush_by = 0, clock() + _FLUSH_S
+        while self._turn(paused=clock() < flush_by) and clock() < self._close_by:
+            pass
+        self._numbers.close(self._next_number)
+        with self._reader_lock:
+            self._reader_stack.close()
+        if self._history:
+            self._history.close()
+
+    def _turn(self, paused: bool) -> bool:
+        """Rows first, then one picture or one batch of tidying. Says whether there is more to do."""
+        changes = len(self._changes)
+        fresh = [self._incoming.popleft() for _ in range(len(self._incoming))]
+        self._unsaved += fresh
+        self._numbers.reached(self._next_number)
+        if clock() >= self._retry_at:
+            with self._surviving():
+                self._commit(changes)
+        if fresh and self._stored:
+            try:
+                self._stored(fresh, not self._unsaved)
+            except Exception:
+                logging.getLogger(__name__).exception("Stored parts could not be reported")
+        if self.pictures.dropped != self._dropped:
+            self._dropped, self._dropped_at = self.pictures.dropped, clock()
+        with self._surviving():
+            trimming = self._close_by is None and clock() > self._trim_at
+            if trimming:
+                self._trim_at = clock() + _TRIM_S
+                trimming = retention.trim(self._opened(), self.keep, time.time())
+                self._trim_at, self._low = 0 if trimming else self._trim_at, retention.disk_is_low(self._opened())
+            return (not self._failure and self._write_picture(paused)) or trimming
+        return False
+
+    def _commit(self, changes: int) -> None:
+        history, parts = self._opened(), list(self._unsaved)
+        if not (parts or changes):
+            self._failure = ""
+            return
+        last = parts[-1].number if parts else 0
+        files = [(key, entry) for key, entry in self._files.copy().items() if entry[0] <= last]
+        with history.transaction():
+            history.add_parts(parts)
+            for _, (_, file) in files:
+                history.add_file(file, time.time())
+            for index in range(changes):
+                self._changes[index](history)
+        self._unsaved.clear()
+        for _ in range(changes):
+            self._changes.popleft()
+        for key, entry in files:
+            if self._files[key] is entry:
+                del self._files[key]
+        self._failure = ""
+
+    def _write_picture(self, paused: bool) -> bool:
+        if (waiting := self.pictures.next_to_write(paused)) is None:
+            return False
+        number, inspection, passing, behind = waiting
+        if self._incoming and number >= self._incoming[0].number:
+            return True  # Its row comes first.
+        history = self._opened()
+        # The last of the disk is left for the rows, which matter more.
+        self._low = retention.disk_is_low(history)
+        if not self._low:
+            with history.transaction():
+                history_pictures.store_picture(history, number, inspection, passing, hurry=behind > 2)
+        self.pictures.written(number, passing)
+        return True
+
+    def _opened(self) -> History:
+        if self._history is None:
+            self._history = History(self.folder)
+            history_pictures.sweep(self._history)
+        return self._history
+
+    @contextlib.contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not self._failure:
+                logging.getLogger(__name__).exception("The history could not be written")
+            self._failure, self._retry_at = getattr(error, "strerror", "") or str(error), clock() + _RETRY_S
+
+
+def _account() -> str:
+    with contextlib.suppress(KeyError, OSError, ImportError):  # A service may run under a number with no name.
+        return getpass.getuser()
+    return ""

@@ -1,0 +1,134 @@
+"""The history's database: its schema, and the one connection that writes."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.part import Correction, Part
+from ism_desktop.core.records import WatchedFile
+from ism_desktop.storage.folders import data_folder
+from ism_desktop.storage.history_rows import COLUMNS, storable, to_row
+
+# One script for each version of the schema. A released script never changes.
+_MIGRATIONS = (
+    """
+    CREATE TABLE parts (
+        number INTEGER PRIMARY KEY, time REAL NOT NULL, image TEXT NOT NULL, score REAL, threshold REAL,
+        verdict TEXT NOT NULL, x REAL, y REAL, reason TEXT NOT NULL, recipe TEXT NOT NULL, version INTEGER NOT NULL,
+        shift TEXT NOT NULL, lot TEXT NOT NULL, tag INTEGER NOT NULL, purpose TEXT NOT NULL,
+        simulated INTEGER NOT NULL, correction TEXT NOT NULL, defect TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX parts_by_time ON parts (time);
+    CREATE INDEX parts_by_lot ON parts (lot);
+    CREATE INDEX parts_corrected ON parts (correction) WHERE correction != '';
+    CREATE TABLE pictures (
+        number INTEGER PRIMARY KEY, file TEXT NOT NULL, bytes INTEGER NOT NULL, passing INTEGER NOT NULL, heat BLOB
+    ) STRICT;
+    CREATE INDEX pictures_passing ON pictures (number) WHERE passing;
+    CREATE TABLE audit (
+        id INTEGER PRIMARY KEY, time REAL NOT NULL, who TEXT NOT NULL, event TEXT NOT NULL, detail TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE files (
+        folder TEXT, name TEXT, size INTEGER NOT NULL, modified_ns INTEGER NOT NULL, sha256 TEXT NOT NULL,
+        time REAL NOT NULL, PRIMARY KEY (folder, name)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
+    """,
+)
+SCHEMA_VERSION = len(_MIGRATIONS)
+
+
+def history_folder() -> Path:
+    return data_folder() / "history"
+
+
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > SCHEMA_VERSION:
+        raise Refusal(f"{path} was written by a newer ISM Desktop (schema {version}). Update this PC.")
+    return version
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that works beside a running station. Where there is no history yet, it is an empty one."""
+    path = folder / "history.sqlite"
+    try:
+        if path.exists():
+            with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False)) as database:
+                if _version(database, path):
+                    yield database
+                    return
+        with closing(sqlite3.connect(":memory:", check_same_thread=False)) as database:
+            database.executescript("".join(_MIGRATIONS))
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise Refusal(
+            f"The history {path} cannot be read: {error}. Restore it from a backup, or move it away."
+        ) from error
+
+
+class History:
+    """For one thread, in the one station that holds the data folder. Changes last from the end of `transaction`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, path = folder, folder / "history.sqlite"
+        folder.mkdir(parents=True, exist_ok=True)
+        self.database = sqlite3.connect(path, timeout=1, check_same_thread=False)
+        try:
+            version = _version(self.database, path)
+            self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+            self.database.execute("PRAGMA journal_size_limit = 16000000")
+            for number, script in enumerate(_MIGRATIONS[version:], start=version + 1):
+                self.database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        except BaseException:
+            self.database.close()
+            raise
+
+    def transaction(self) -> sqlite3.Connection:
+        return self.database
+
+    def close(self) -> None:
+        self.database.close()
+
+    def add_parts(self, parts: Sequence[Part]) -> None:
+        # A commit that reported a failure may have gone through, and is then tried again.
+        insert = f"INSERT INTO parts VALUES ({', '.join('?' * len(COLUMNS))}) ON CONFLICT DO NOTHING"
+        self.database.executemany(insert, map(to_row, parts))
+
+    def add_file(self, file: WatchedFile, time: float) -> None:
+        row = storable(file.folder), storable(file.name), file.size, file.modified_ns, file.sha256, time
+        self.database.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def forget_files(self, folder: str, present: Collection[str], before: float) -> None:
+        old = self.database.execute("SELECT name FROM files WHERE folder = ? AND time < ?", (storable(folder), before))
+        gone = {name for (name,) in old} - set(map(storable, present))
+        self.database.executemany(
+            "DELETE FROM files WHERE folder = ? AND name = ?", ((storable(folder), name) for name in gone)
+        )
+
+    def note(self, time: float, who: str, event: str, detail: str) -> None:
+        row = time, storable(who), event, storable(detail)
+        self.database.execute("INSERT INTO audit (time, who, event, detail) VALUES (?, ?, ?, ?)", row)
+
+    def correct(self, number: int, correction: Correction, defect: str) -> None:
+        """It sits beside the verdict, which never changes. Its picture is no longer merely one of the latest."""
+        row = correction, storable(defect), number
+        self.database.execute("UPDATE parts SET correction = ?, defect = ? WHERE number = ?", row)
+        self.database.execute("UPDATE pictures SET passing = 0 WHERE number = ?", (number,))
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.database.execute("REPLACE INTO facts VALUES (?, ?)", (storable(name), storable(value)))
+
+
+def fact(database: sqlite3.Connection, name: str) -> str:
+    row = database.execute("SELECT value FROM facts WHERE name = ?", (storable(name),)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def judged_file(database: sqlite3.Connection, folder: str, name: str) -> WatchedFile | None:
+    query = "SELECT size, modified_ns, sha256 FROM files WHERE folder = ? AND name = ?"
+    row = database.execute(query, (storable(folder), storable(name))).fetchone()
+    return WatchedFile(folder, name, *row) if row else None

@@ -1,0 +1,42 @@
+"""Take parts, pictures and the audit log out of the history."""
+
+import contextlib
+import shutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ism_desktop.core.progress import Progress, silent
+from ism_desktop.storage import history_search
+from ism_desktop.storage.files import replacing
+from ism_desktop.storage.history_rows import TABLE_COLUMNS, iso_time, table_row
+from ism_desktop.storage.history_search import Filter
+from ism_desktop.storage.tables import text_cell
+
+
+def part_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:
+    yield TABLE_COLUMNS
+    yield from map(table_row, history_search.parts(database, which))
+
+
+def audit_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:
+    yield "time", "who", "event", "detail"
+    for time, *texts in history_search.audit_log(database, which):
+        yield iso_time(time), *map(text_cell, texts)
+
+
+def copy_pictures(
+    database: sqlite3.Connection, folder: Path, which: Filter, target: Path, progress: Progress = silent
+) -> int:
+    """Into one sub-folder for each verdict or correction, ready to teach from. Gives their number."""
+    clause, values = which.clause()
+    query = f"SELECT file, verdict, correction FROM pictures CROSS JOIN parts USING (number) WHERE {clause}"
+    rows, copied = database.execute(query, values).fetchall(), 0
+    for file, verdict, correction in rows:
+        progress("", copied, len(rows))
+        # Retention may take a picture at any moment.
+        with contextlib.suppress(FileNotFoundError), (folder / file).open("rb") as source:
+            with replacing(target / (correction or verdict) / f"part-{Path(file).name}") as copy:
+                shutil.copyfileobj(source, copy)
+            copied += 1
+    return copied

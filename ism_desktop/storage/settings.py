@@ -1,0 +1,148 @@
+"""The station's settings, which the window and `run` share."""
+
+import re
+import socket
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import SourceChoice, TriggerMode
+from ism_desktop.core.wording import tr
+from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.folders import data_folder
+
+LOOPBACK = "127.0.0.1"
+_Port = Annotated[int, Meta(ge=1, le=65535)]
+_Host = Annotated[str, Meta(pattern=r"^[\w.:-]{1,253}$")]
+_Topic = Annotated[str, Meta(pattern=r"^[^#+\x00-\x1f]{1,100}$")]
+
+
+@dataclass(frozen=True)
+class ModbusSettings:
+    on: bool = False
+    host: _Host = LOOPBACK
+    port: _Port = 5020
+
+
+@dataclass(frozen=True)
+class OpcUaSettings:
+    on: bool = False
+    host: _Host = LOOPBACK
+    port: _Port = 4840
+    encrypted: bool = False
+    user: str = ""
+    password: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class MqttSettings:
+    on: bool = False
+    host: _Host = LOOPBACK
+    port: _Port = 1883
+    topic: _Topic = "ism"
+    encrypted: bool = False
+    ca_file: str = ""
+    user: str = ""
+    password: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Retention:
+    days: Annotated[int, Meta(ge=1, le=36_500)] = 365
+    picture_days: Annotated[int, Meta(ge=1, le=36_500)] = 30
+    gigabytes: Annotated[float, Meta(ge=0.01, le=1e6)] = 20
+
+
+@dataclass(frozen=True)
+class StationSettings:
+    name: _Topic = field(default_factory=socket.gethostname)
+    source: SourceChoice | None = None
+    trigger: TriggerMode | None = None
+    """None: automatic if the recipe has been shown the empty belt, else every frame."""
+    trigger_line: Annotated[str, Meta(pattern=r"^\w{1,40}$")] = "Line1"
+    trigger_delay_ms: Annotated[int, Meta(ge=0, le=60_000)] = 0
+    deadline_ms: Annotated[int, Meta(ge=10, le=60_000)] = 1000
+    rejects_in_a_row: Annotated[int, Meta(ge=2, le=10_000)] = 5
+    shifts: Annotated[str, Meta(max_length=60)] = "06:00, 14:00, 22:00"
+    """When shifts A, B, C and so on begin."""
+    plc_timeout_s: Annotated[float, Meta(ge=0.1, le=3600)] = 5
+    modbus: ModbusSettings = field(default_factory=ModbusSettings)
+    opcua: OpcUaSettings = field(default_factory=OpcUaSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    recipes: dict[Annotated[int, Meta(ge=1, le=65535)], str] = field(default_factory=dict)
+    """The folders that a PLC selects by number."""
+    keep: Retention = field(default_factory=Retention)
+    language: Literal["", "en", "de", "ja"] = ""
+    scale: Annotated[float, Meta(ge=0, le=4)] = 0
+    """The size of everything on screen; 0 fits it to the screen."""
+    full_screen: bool = False
+    start_inspecting: bool = False
+    pin: str = field(default="", repr=False)
+    """Salted and hashed."""
+
+    def __post_init__(self) -> None:
+        _ = self.shift_starts
+
+    @property
+    def shift_starts(self) -> list[int]:
+        """In minutes after midnight."""
+        times = [
+            re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?", each) for each in re.findall(r"[^,;\s]+", self.shifts)
+        ]
+        if not all(times):
+            raise ValueError(tr("give the times at which shifts begin, such as 06:00, 14:00, 22:00"))
+        return [60 * int(time[1]) + int(time[2] or 0) for time in times if time]
+
+
+def read_settings() -> StationSettings:
+    path = data_folder() / "settings.json"
+    try:
+        return read_document(path, StationSettings) if path.exists() else StationSettings()
+    except Damaged as error:
+        # Going on with defaults would silently drop the PLC link and the PIN.
+        raise Refusal(f"The settings are damaged: {error}. Restore {path} from a backup, or delete it.") from error
+
+
+def write_settings(settings: StationSettings) -> None:
+    write_document(data_folder() / "settings.json", settings, private=True)
+
+
+def dotted(settings: StationSettings) -> dict[str, Any]:
+    """Each setting under a name such as `modbus.port`, passwords included."""
+    flat: dict[str, Any] = {}
+    for name, value in msgspec.to_builtins(settings).items():
+        grouped = isinstance(value, dict) and name != "source"
+        flat |= {f"{name}.{key}": inner for key, inner in value.items()} if grouped else {name: value}
+    return flat
+
+
+def flattened(settings: StationSettings) -> dict[str, Any]:
+    """The same as it may be shown or logged."""
+    flat = dotted(settings) | {"source": settings.source.label if settings.source else None}
+    return {name: "(set)" if value and name.endswith(("password", "pin")) else value for name, value in flat.items()}
+
+
+def differences(old: StationSettings, new: StationSettings) -> list[str]:
+    before, after, shown = dotted(old), dotted(new), (flattened(old), flattened(new))
+    names = [name for name in before | after if before.get(name) != after.get(name)]
+    return [f"{name}: {shown[0].get(name)!r} to {shown[1].get(name)!r}" for name in names]
+
+
+def changed(settings: StationSettings, changes: dict[str, Any]) -> StationSettings:
+    """The settings with new values, typed or not, under dotted names. An empty recipe number is taken out."""
+    plain = msgspec.to_builtins(settings, str_keys=True)
+    for name, value in changes.items():
+        group, _, key = name.rpartition(".")
+        if group != "recipes" and name not in flattened(settings):
+            raise Refusal(tr("There is no setting {}.").format(name))
+        (plain[group] if group else plain)[key] = msgspec.to_builtins(value)
+        plain["recipes"] = {number: folder for number, folder in plain["recipes"].items() if folder}
+        try:
+            settings = msgspec.convert(plain, StationSettings, strict=False, str_keys=True)
+        except msgspec.ValidationError as error:
+            cause = str(error).partition(" - at `")[0]
+            raise Refusal(tr("That is no value for {}: {}.").format(name, cause)) from error
+    return settings

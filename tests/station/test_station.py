@@ -1,0 +1,179 @@
+"""Whole stations, with their history."""
+
+import contextlib
+import os
+import shutil
+import threading
+import time
+from dataclasses import replace
+from types import SimpleNamespace
+
+import psutil
+import pytest
+import trials
+from peers import MjpegCamera
+from support import audit_events, stored_parts, wait_for, write_parts
+
+import ism_desktop
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import SourceChoice
+from ism_desktop.devices.conveyor import Conveyor
+from ism_desktop.devices.simulation import Simulation
+from ism_desktop.station import lookout, recorder
+from ism_desktop.storage import retention
+
+LINE = Simulation(50)
+PIXELS = LINE.part(0).pixels
+
+
+def test_each_file_is_judged_once_across_restarts_and_outages(open_station, parts, tmp_path):
+    share = shutil.copytree(parts.new_good, tmp_path / "share")
+    plant = open_station(share)
+    stored_parts(12)
+    plant.close()
+    plant = open_station(share)
+    wait_for(lambda: plant.feed.well)
+    share.rename(away := tmp_path / "away")
+    assert "cannot be read" in wait_for(lambda: plant.status().fault)
+    for file in away.iterdir():
+        os.utime(file, (1, 1))
+    write_parts(away / "new", (LINE.part(number).pixels for number in range(5)))
+    away.rename(share)
+    stored_parts(17)
+    time.sleep(0.5)
+    plant.close()
+    found = stored_parts()
+    assert [part.number for part in found] == list(range(1, 18))
+    assert len({part.image for part in found}) == 17
+
+
+def test_the_watched_folder_gives_the_verdicts_of_the_acceptance_test(open_station, parts, station):
+    open_station(parts.new_bad)
+    assert [part.score for part in stored_parts(10)] == [station.inspect(part.image).score for part in stored_parts()]
+
+
+def test_a_file_name_that_is_no_text_is_stored_and_not_judged_again(open_station, parts, tmp_path):
+    (share := tmp_path / "share").mkdir()
+    shutil.copy(parts.new_good / "part 0.png", share / os.fsdecode(b"Pr\xfcfung.png"))
+    open_station(share)
+    assert stored_parts(1)[0].verdict == "OK"
+
+
+def test_rejects_and_the_latest_parts_keep_pictures_that_score_as_they_did(open_station, station):
+    plant = open_station("simulated:0")
+    stored_parts(12)
+    plant.close()
+    for part in stored_parts()[-8:] + stored_parts(verdict="NG"):
+        judged = plant.recorder.as_judged(part)
+        assert station.inspect(judged.frame.pixels).score == part.score
+        assert judged.heat.scores.max() == pytest.approx(part.score, abs=0.001)
+
+
+def test_a_full_disk_is_an_alarm_and_no_verdict_is_lost_or_changed(open_station, monkeypatch, station):
+    monkeypatch.setattr(recorder, "_RETRY_S", 0.05)
+    plant = open_station("simulated:50")
+    stored_parts(1)
+    database = plant.recorder._history.database
+    database.execute("PRAGMA max_page_count = 1")
+    plant.recorder.note("filler", "x" * 100_000)
+    wait_for(lambda: plant.signals().alarm and "disk is full" in plant.signals().message)
+    count = plant.signals().last_number
+    wait_for(lambda: plant.signals().last_number > count + 10)
+    assert len(stored_parts()) <= count
+    database.execute("PRAGMA max_page_count = 1000000")
+    found = stored_parts(count + 10)
+    assert [part.number for part in found] == list(range(1, len(found) + 1))
+    assert "FAULT" not in {part.verdict for part in found}
+    wait_for(lambda: not plant.signals().alarm)
+
+
+def test_a_nearly_full_disk_keeps_rows_and_gives_up_pictures(open_station, monkeypatch, home):
+    monkeypatch.setattr(retention.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    plant = open_station("simulated:0")
+    stored_parts(1, verdict="NG")
+    wait_for(lambda: "nearly full" in plant.signals().message)
+    assert not list(home.glob("history/pictures/*/*"))
+
+
+def test_a_camera_that_drops_out_ten_times_is_logged_each_time_and_leaves_nothing_behind(open_station):
+    def resources():
+        return threading.active_count(), psutil.Process().num_fds(), len(psutil.Process().children())
+
+    with contextlib.closing(MjpegCamera(PIXELS, rate=10)) as camera:
+        plant, levels = open_station(camera.address.replace("//", "//admin:s3cret@")), []
+        for _ in range(10):
+            wait_for(lambda: (live := plant.status().live) and live.part.verdict == "OK")
+            levels.append(resources())
+            camera.state = "down"
+            wait_for(lambda: plant.status().state == "FAULT" and not plant.signals().ready)
+            camera.state = "live"
+    plant.close()
+    assert all(min(each[5:]) <= max(each[:5]) for each in zip(*levels, strict=True))
+    assert sum(event.startswith("source lost") for event in audit_events()) >= 10
+    assert not [file for file in plant.recorder.folder.parent.rglob("*.*") if b"s3cret" in file.read_bytes()]
+
+
+def test_another_camera_is_a_warning_until_good_parts_confirm_the_limit_and_is_then_remembered(
+    open_station, monkeypatch
+):
+    def doubted(plant):
+        return "camera" in {notice.topic for notice in plant.notices()}
+
+    monkeypatch.setattr(lookout, "CONFIRMING_PARTS", 5)
+    with contextlib.closing(MjpegCamera(255 - PIXELS)) as camera:
+        plant = open_station(camera.address)
+        stored_parts(8)
+        assert doubted(plant)
+        numbers = iter(range(10_000))
+        wait_for(lambda: setattr(camera, "scene", LINE.part(next(numbers)).pixels) or not doubted(plant))
+        plant.close()
+        plant = open_station(camera.address)
+        wait_for(lambda: plant.feed.opened)
+        assert not doubted(plant)
+
+
+def test_the_trigger_is_automatic_once_the_empty_belt_has_been_shown(open_station, recipe, tmp_path):
+    ism_desktop.teach(recipe, empty=write_parts(tmp_path / "empty", (Conveyor(n).frame(0, 0).pixels for n in range(4))))
+    plant = open_station()
+    plant.use(ism_desktop.load(recipe))
+    assert plant.recipe.inspector.recipe.settings.summary.good_pictures == 40
+    plant.start(SourceChoice.parse("simulated:0"))
+    found = [(part.image, part.verdict) for part in stored_parts(3)[:3]]
+    assert found == [("simulated 1 (good)", "OK"), ("simulated 2 (chip)", "NG"), ("simulated 3 (good)", "OK")]
+    assert plant.mode == "auto"
+
+
+def test_a_new_version_and_a_new_lot_take_over_between_two_parts(open_station):
+    plant = open_station("simulated:0")
+    stored_parts(2)
+    feed = plant.feed
+    plant.use(replace(plant.recipe, version=2))
+    plant.set_lot(" 47\t11\r\n")
+    stored_parts(2, lot="4711")
+    plant.close()
+    versions = [part.version for part in stored_parts()]
+    assert (plant.feed is feed, versions == sorted(versions), set(versions)) == (True, True, {1, 2})
+    again = open_station()
+    assert (again.lot, again.status().counts.verdicts.total()) == ("4711", len(versions))
+
+
+def test_a_second_station_on_one_folder_is_refused_and_one_on_another_is_not(open_station, monkeypatch, tmp_path):
+    open_station("simulated")
+    with pytest.raises(Refusal, match="already open"):
+        open_station()
+    monkeypatch.setenv("ISM_DESKTOP_HOME", str(tmp_path / "other"))
+    open_station("simulated")
+    assert stored_parts(1)[0].number == 1
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_under_every_kind_of_fault_nothing_uninspected_passes_and_the_station_recovers(saved, tmp_path):
+    result = trials.faults(saved[0], tmp_path, len(trials.FAULTS))
+    assert (result["faults"], result["wrongly passed"], result["missing from the history"]) == (8, 0, 0)
+
+
+def test_after_kill_9_recipes_and_history_are_whole(saved, tmp_path):
+    result = trials.kills(saved[0], tmp_path, 4)
+    assert result["reported"] > 0
+    harm = "versions lost", "damaged histories", "lost", "numbers repeated", "bad pictures"
+    assert [result[name] for name in harm] == [0] * 5
