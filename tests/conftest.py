@@ -79,8 +79,8 @@ def open_station(saved, backend):
     opened = []
 
     def open_one(source=None, **changes):
-        opened.append(plant := Station(settings_ := changed(StationSettings(), changes)))
-        plant.apply(settings_)
+        opened.append(plant := Station(changed(StationSettings(), changes)))
+        plant.apply()
         plant.use(ism_desktop.load(saved[0], backend=backend))
         if source:
             plant.start(SourceChoice.parse(str(source)))

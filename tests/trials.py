@@ -90,7 +90,7 @@ def faults(recipe, work, count=80):
     good, bad = line.part(1).pixels, line.part(2, DefectKind.MISSING_HOLE).pixels
     settings = StationSettings(trigger=TriggerMode.PLC, modbus=ModbusSettings(True, HOST, port), plc_timeout_s=1)
     with contextlib.closing(MjpegCamera(good)) as camera, contextlib.closing(Station(settings)) as station:
-        station.apply(settings)
+        station.apply()
         station.use(ism_desktop.load(recipe))
         station.start(SourceChoice.parse(camera.address))
         plc = Plc(port)

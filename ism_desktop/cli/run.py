@@ -73,7 +73,7 @@ def _settings(options: argparse.Namespace) -> StationSettings:
 
 
 def _link(station: Station) -> None:
-    station.apply(station.settings)
+    station.apply()
     for output in station.links.open.values():
         if isinstance(output, PlcServer) and output.tried.wait(30) and not output.listening:
             raise Refusal(output.fault)

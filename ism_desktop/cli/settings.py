@@ -9,6 +9,7 @@ from pathlib import Path
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.station.recorder import Recorder
+from ism_desktop.storage.autostart import start_at_login
 from ism_desktop.storage.desk import claim_data_folder
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.settings import changed, differences, flattened, read_settings, write_settings
@@ -28,6 +29,8 @@ def run(options: argparse.Namespace) -> int:
         cleanup.callback(claim_data_folder().release)
         recorder = Recorder(new.keep)
         cleanup.callback(recorder.close, 5)
+        if new.start_inspecting != settings.start_inspecting:
+            start_at_login(new.start_inspecting)
         write_settings(new)
         for difference in differences(settings, new):
             recorder.note("setting", difference)
@@ -43,8 +46,8 @@ def _pair(change: str) -> tuple[str, str]:
 
 
 def _value(name: str, text: str, current: object) -> object:
-    if name == "pin":
-        raise Refusal("The PIN is set in the window.")
+    if name == "pin" and text:
+        raise Refusal("The PIN is set in the window. `pin=` removes one that is forgotten.")
     if text == "-":  # Keeps a password out of the shell's history.
         text = getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
     if isinstance(current, bool):

@@ -9,6 +9,7 @@ from ism_desktop.core.depth import to_grey, to_rgb
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.geometry import fitted_size, resize, shift, size_of, stretch, turn
 from ism_desktop.core.records import Array, Box, Pixels
+from ism_desktop.core.wording import tr
 
 _SEARCH_PX = 256
 _ANGLES, _RADII = 180, 24
@@ -51,7 +52,7 @@ def locate(pixels: Pixels, pose: Pose, reference_width: int) -> Array:
     small, outline, (x, y) = _find_part(pixels)
     factor = reference_width / small.shape[1]
     if not 0.5 < cv2.contourArea(outline) * factor**2 / pose.area < 2:
-        raise BadPicture("What is in view is not the size of a part. Check that one whole part is in the picture.")
+        raise BadPicture(tr("What is in view is not the size of a part. Check that one whole part is in the picture."))
     reference = np.frombuffer(pose.rings, np.uint8).reshape(_ANGLES, _RADII)
     here, there = (np.fft.rfft(rings, axis=0) for rings in (_rings(small, (x, y), pose.radius / factor), reference))
     # Outer rings hold more of the part's area. Padding the spectrum gives the angle to a quarter of a degree.
@@ -72,12 +73,12 @@ def _find_part(pixels: Pixels) -> tuple[Pixels, Array, tuple[float, float]]:
     outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     outlines = sorted(outlines, key=cv2.contourArea, reverse=True)
     if threshold < _LEAST_CONTRAST or not outlines or cv2.contourArea(outlines[0]) < 50:
-        raise BadPicture("No part stands out from the background. Check that a part is in view.")
+        raise BadPicture(tr("No part stands out from the background. Check that a part is in view."))
     if len(outlines) > 1 and cv2.contourArea(outlines[1]) > 0.25 * cv2.contourArea(outlines[0]):
-        raise BadPicture("More than one part is in view, and only one can be inspected. Space the parts out.")
+        raise BadPicture(tr("More than one part is in view, and only one can be inspected. Space the parts out."))
     left, top, width, height = cv2.boundingRect(outlines[0])
     if not left or not top or left + width == small.shape[1] or top + height == small.shape[0]:
-        raise BadPicture("The part touches the edge of the picture. Bring the whole part into view.")
+        raise BadPicture(tr("The part touches the edge of the picture. Bring the whole part into view."))
     moments = cv2.moments(outlines[0])
     return to_grey(small), outlines[0], (moments["m10"] / moments["m00"], moments["m01"] / moments["m00"])
 

@@ -104,8 +104,7 @@ class Arrivals:
             track.blob, track.origin, track.handled = blob, blob.centre, True
         if len(siblings) > 1 and blob.edges and any(map(self._is_part, siblings)):
             track.carrier, track.resting_look = True, None
-        grown = bool(self._areas) and blob.area > _LARGEST * np.median(self._areas)
-        if track.resting_look is not None and (grown or len(parents) > 1):
+        if track.resting_look is not None and (self._too_large(blob) or len(parents) > 1):
             # Something has joined a part at rest, and may leave another in its place.
             track.judged, track.handled, track.carrier, track.entry = False, True, True, blob.edges
         return track
@@ -138,8 +137,8 @@ class Arrivals:
             track.judged = look is not None and self._unchanged(look, blob)
             if not track.judged:
                 yield from self._judge(track, blob, frame)
-        elif self._is_part(blob) and (self._belt_ends or not at_rest):
-            pass  # It is still on its way, and owes nothing yet.
+        elif self._on_its_way(blob, at_rest):
+            track.covering_since = None
         elif blob.covers(self._place):
             track.covering_since = now if track.covering_since is None or not moving else track.covering_since
             if now - track.covering_since > _BLOCKED_S:  # Parts that come nose to tail never leave.
@@ -189,6 +188,15 @@ class Arrivals:
     def _is_part(self, blob: Blob) -> bool:
         sized = not self._areas or _SMALLEST < blob.area / np.median(self._areas) < _LARGEST
         return bool(sized) and not blob.edges & ~Edge(self._belt.part_edges)
+
+    def _too_large(self, blob: Blob) -> bool:
+        return bool(self._areas) and bool(blob.area > _LARGEST * np.median(self._areas))
+
+    def _on_its_way(self, blob: Blob, at_rest: bool) -> bool:
+        """A part that has not reached its place owes nothing yet, though it may cover it already."""
+        if not self._belt_ends:
+            return self._is_part(blob) and not at_rest
+        return self._is_part(blob) or (blob.edges in tuple(self._belt_ends) and not self._too_large(blob))
 
     def _distance(self, blob: Blob) -> float:
         return float(np.linalg.norm(blob.centre - self._place)) / max(self._belt.size)

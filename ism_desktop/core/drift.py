@@ -1,6 +1,6 @@
 """Notice that pictures are no longer like the taught ones, and name the cause."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,7 +15,7 @@ from ism_desktop.core.wording import tr
 
 _SIDE_PX, _SEARCH_PX = 48, 7
 _SUDDEN_PARTS, _SLOW_PARTS, _SCORED_PARTS, _HELD_PARTS = 3, 25, 60, 10
-_LEAST_IN_BATCH = 8
+_LEAST_IN_BATCH, _GLARING = 8, 248
 _CREEP = TYPICAL_SCORE + 0.8 * SPREAD
 
 
@@ -92,6 +92,31 @@ def learn_normal(glances: Sequence[Glance], batches: Array) -> Normal:
     return Normal(thumbnail.tobytes(), tuple(map(tuple, ranges.tolist())))
 
 
+class Flaw(StrEnum):
+    """What is wrong with one picture as a picture, beside the others that it is to be taught with."""
+
+    NONE = ""
+    BLUR = "blur"
+    GLARE = "glare"
+    FOREIGN = "foreign"
+
+
+def find_flaws(glances: Sequence[Glance], sizes: Sequence[tuple[int, int]]) -> list[Flaw]:
+    def far_above(values: Array, least: float) -> Array:
+        low, usual, high = np.percentile(values, [20, 50, 80])
+        far: Array = values > usual + 2.5 * (high - low) + least
+        return far
+
+    usual = _detail(np.median([glance.thumbnail for glance in glances[:500]], axis=0).astype(np.uint8))
+    unlike = -np.array([cv2.matchTemplate(_detail(g.thumbnail), usual, cv2.TM_CCORR_NORMED).item() for g in glances])
+    size, count = Counter(sizes).most_common(1)[0]
+    foreign = far_above(unlike, 0.35) | (np.array([each != size for each in sizes]) & (count > 0.8 * len(sizes)))
+    blurred = far_above(-np.array([glance.sharpness for glance in glances]), 0.1)
+    glaring = far_above(np.array([(glance.thumbnail >= _GLARING).mean() for glance in glances]), 0.01)
+    kinds = Flaw.FOREIGN, Flaw.GLARE, Flaw.BLUR, Flaw.NONE
+    return [kinds[index] for index in np.argmax([foreign, glaring, blurred, np.ones(len(sizes))], axis=0)]
+
+
 @dataclass(frozen=True)
 class Drift:
     cause: Cause
@@ -121,11 +146,6 @@ class DriftWatch:
         # What was found is held for a few parts, so that a value on the line does not make it flicker.
         if self._held <= 0 or found == self.drift or (found and (found.sudden or not self.drift)):
             self.drift, self._held = found, _HELD_PARTS if found else 0
-
-    def oddity(self, glance: Glance) -> Cause | None:
-        """Why this one picture is plainly unlike the usual taught ones, if it is."""
-        values, reach = self._gauge(glance), 2 * (self._high - self._low) + 4 * _MARGINS
-        return _cause(values < self._low - reach, values > self._high + reach)
 
     def _diagnose(self) -> Drift | None:
         values = np.array(self._values)

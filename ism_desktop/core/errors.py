@@ -1,13 +1,17 @@
 """The errors that users are meant to read."""
 
+from ism_desktop.core.wording import tr
+
 
 class Refusal(Exception):
     """Input that cannot be used. The message names the cause and the next step."""
 
     @classmethod
     def of_disk(cls, error: OSError) -> "Refusal":
-        place = error.filename2 or error.filename or "A file"
-        return cls(f"{place}: {error.strerror or error}. Check the path, the permissions and the free space.")
+        place = error.filename2 or error.filename or tr("A file")
+        return cls(
+            tr("{}: {}. Check the path, the permissions and the free space.").format(place, error.strerror or error)
+        )
 
 
 class BadPicture(Refusal):

@@ -62,6 +62,8 @@ class Summary:
     """The false-reject rate that stands for this limit when it is carried to the next version."""
     choice: dict[str, float]
     backend: str
+    auroc: float | None
+    """Of the left-out defects, if there are any."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from urllib.parse import quote
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.wording import tr
@@ -13,8 +14,11 @@ _STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)
 
 class SourceKind(StrEnum):
     SIMULATED = "simulated"
+    DEMO = "demo"
+    """The simulated line, of which no PLC hears."""
     FOLDER = "folder"
     REPLAY = "replay"
+    """A folder's pictures once more, of which no PLC hears."""
     VIDEO = "video"
     USB = "usb"
     STREAM = "stream"
@@ -66,14 +70,22 @@ class SourceChoice:
             ).format(shown)
         )
 
+    @classmethod
+    def stream(cls, address: str, user: str, password: str) -> "SourceChoice":
+        scheme, _, rest = address.strip().partition("://")
+        if not _STREAM.fullmatch(address.strip()):
+            raise Refusal(tr("A network camera's address begins with rtsp:// or http://."))
+        login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if user else ""
+        return cls(SourceKind.STREAM, f"{scheme.lower()}://{login}{rest}")
+
     @property
-    def is_camera(self) -> bool:
-        return self.kind in (SourceKind.USB, SourceKind.STREAM, SourceKind.BASLER, SourceKind.GENICAM)
+    def simulated(self) -> bool:
+        return self.kind in (SourceKind.SIMULATED, SourceKind.DEMO)
 
     @property
     def label(self) -> str:
         match self.kind:
-            case SourceKind.SIMULATED:
+            case SourceKind.SIMULATED | SourceKind.DEMO:
                 return tr("Simulated line")
             case SourceKind.USB:
                 return tr("USB camera {}").format(self.address)
@@ -90,7 +102,7 @@ class SourceChoice:
     @property
     def triggers(self) -> tuple[TriggerMode, ...]:
         """Those that it can work with. In a folder, each file is its own trigger."""
-        if self.kind in (SourceKind.FOLDER, SourceKind.REPLAY):
+        if self.kind in (SourceKind.FOLDER, SourceKind.REPLAY, SourceKind.DEMO):
             return (TriggerMode.EVERY,)
         wired = self.kind in (SourceKind.BASLER, SourceKind.GENICAM)
         return tuple(mode for mode in TriggerMode if wired or mode is not TriggerMode.HARDWARE)

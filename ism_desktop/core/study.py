@@ -12,6 +12,7 @@ from ism_desktop.core.parts import FOLDS
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.records import Array
 from ism_desktop.core.subspace import ImprovedSubspace, Spectrum, energy, unit
+from ism_desktop.core.wording import tr
 
 _SUMMED_CELLS = 40_000
 _CELLS_AT_ONCE = 4096
@@ -44,7 +45,7 @@ class Fitter:
         self._inspected = np.flatnonzero(grid.inspected)
         # Neighbouring cells overlap so much that every second or third tells as much as all.
         self._step = math.ceil(np.count_nonzero(weights) * len(self._inspected) / _SUMMED_CELLS)
-        folds_done = tracked(range(FOLDS), FOLDS, "Summing good parts", progress)
+        folds_done = tracked(range(FOLDS), FOLDS, tr("Summing good parts"), progress)
         self._sums = [self._sum(np.flatnonzero((folds == fold) & (weights > 0))) for fold in folds_done]
         self._local = LocalSubspaces(to_blocks(cells, grid.layout))
 

@@ -1,6 +1,7 @@
 """Shifts, and times as people type them. All are local, and given in seconds since 1970."""
 
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from string import ascii_uppercase
 
 from dateutil import parser
@@ -35,3 +36,16 @@ def parse_time(text: str, end: bool = False) -> float:
 
 def _midnight(moment: datetime) -> datetime:
     return moment.replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+class Period(Enum):
+    THIS_SHIFT, LAST_SHIFT, TODAY, WEEK, MONTH, ALL = auto(), auto(), auto(), auto(), auto(), auto()
+
+    def span(self, now: float, shift_starts: list[int]) -> tuple[float | None, float | None]:
+        began = shift_at(now, shift_starts)[1]
+        if self is Period.LAST_SHIFT:
+            return shift_at(began - 1, shift_starts)[1], began
+        if self in (Period.THIS_SHIFT, Period.ALL):
+            return began if self is Period.THIS_SHIFT else None, None
+        days = {Period.TODAY: 0, Period.WEEK: 6, Period.MONTH: 29}[self]
+        return (_midnight(datetime.fromtimestamp(now)) - timedelta(days)).timestamp(), None

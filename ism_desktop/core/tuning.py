@@ -13,6 +13,7 @@ from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.rates import placements
 from ism_desktop.core.records import TYPICAL_SCORE, Array
 from ism_desktop.core.study import Correction, GoodFit, LeftOut, Scored, correct
+from ism_desktop.core.wording import tr
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def tune(good: LeftOut, defects: Sequence[Defect], progress: Progress = silent) 
     if len(set(parts)) < _LEAST_PARTS_TO_TUNE:
         return try_choices(good, defects, [PRIOR])[0]
     trials: list[Trial] = []
-    for subspace in tracked(_SUBSPACES, len(_SUBSPACES), "Choosing settings", progress):
+    for subspace in tracked(_SUBSPACES, len(_SUBSPACES), tr("Choosing settings"), progress):
         weights = itertools.product(_LOCAL_WEIGHTS, _MATCH_WEIGHTS)
         choices = [replace(subspace, local_weight=local, match_weight=match) for local, match in weights]
         trials += try_choices(good, defects, choices)
@@ -111,7 +112,7 @@ def defect_margins(
     """Each defect's score less the limit, where fit, settings and limit were all made without that defect's fold."""
     folds = np.array([defect.fold for defect in defects], int)
     margins = np.empty(len(defects))
-    for fold in tracked(set(folds.tolist()), len(set(folds)), "Checking left-out defects", progress):
+    for fold in tracked(set(folds.tolist()), len(set(folds)), tr("Checking left-out defects"), progress):
         held = folds == fold
         if trial.choice == PRIOR:
             margins[held] = trial.defects[held] - rule.limit(trial.good, parts, trial.defects[~held])

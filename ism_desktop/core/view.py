@@ -15,6 +15,7 @@ from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.geometry import resample, shift, size_of, stretch, turn, warp
 from ism_desktop.core.model import Grid
 from ism_desktop.core.records import Array, Box, Pixels
+from ism_desktop.core.wording import tr
 
 MAX_DETAIL = 8
 _BLOCKS = 256
@@ -78,8 +79,10 @@ def frame_view(framing: Framing, sizes: Sequence[tuple[int, int]], pose: Pose | 
     for box in framing.regions + framing.ignored:
         if box.x + box.width > width or box.y + box.height > height:
             raise Refusal(
-                f"The area {box.x},{box.y},{box.width},{box.height} reaches outside the {width} x {height} pictures. "
-                "Give it as x,y,width,height within them."
+                tr(
+                    "The area {},{},{},{} reaches outside the {} x {} pictures. Give it as x,y,width,height within "
+                    "them."
+                ).format(box.x, box.y, box.width, box.height, width, height)
             )
     boxes = framing.regions or (pose.box if pose else Box(0, 0, width, height),)
     left, top = min(box.x for box in boxes), min(box.y for box in boxes)
@@ -140,7 +143,7 @@ class Lens:
         for hole in self._holes:
             seen[hole] = False
         if not seen.any():
-            raise Refusal("The ignored areas cover everything. Leave something to inspect.")
+            raise Refusal(tr("The ignored areas cover everything. Leave something to inspect."))
         self._mask = None if seen.all() else seen.astype(np.uint8)
         (columns, rows), side = view.blocks, view.framing.detail
         inspected = seen.reshape(rows * side, CELL_PX, columns * side, CELL_PX).any(axis=(1, 3))
@@ -160,8 +163,10 @@ class Lens:
         taught_width, taught_height = view.picture_size
         if view.one_size and abs(math.log(width * taught_height / (height * taught_width))) > 0.02:
             raise BadPicture(
-                f"The picture is {width} x {height}, but this recipe was taught on {taught_width} x {taught_height}. "
-                "Check the camera set-up and the recipe."
+                tr(
+                    "The picture is {} x {}, but this recipe was taught on {} x {}. Check the camera set-up and the "
+                    "recipe."
+                ).format(width, height, taught_width, taught_height)
             )
         pixels = self.to_8_bits(pixels)
         if view.pose:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ism_desktop.core.drift import Flaw
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.rates import percent
 from ism_desktop.core.recipe import Example
@@ -23,20 +24,29 @@ def warnings(taught: Taught) -> list[str]:
     unsorted = {example.sha256 for example in taught.lesson.unsorted}
     labelled = [ranked for ranked in taught.ranking if ranked.example.sha256 not in unsorted]
     if aside := [ranked.example for ranked in labelled if ranked.set_aside]:
-        notes.append(f"These good pictures look defective and were not learned from: {_names(aside)}.")
+        notes.append(tr("These good pictures look defective and were not learned from: {}.").format(_names(aside)))
     if odd := [r.example for r in labelled if r.score >= settings.limit and not r.set_aside]:
-        notes.append(f"These good pictures look unusual; check that they are good: {_names(odd)}.")
+        notes.append(tr("These good pictures look unusual; check that they are good: {}.").format(_names(odd)))
+    texts = {
+        Flaw.FOREIGN: tr("These pictures seem to be of another product or camera: {}."),
+        Flaw.GLARE: tr("These pictures have more glare than the others: {}."),
+        Flaw.BLUR: tr("These pictures are blurred: {}."),
+    }
+    notes += [text.format(_names(taught.flawed[flaw])) for flaw, text in texts.items() if flaw in taught.flawed]
     if taught.missed:
-        notes.append(f"These defects are hard to tell from good parts; add more like them: {_names(taught.missed)}.")
+        notes.append(
+            tr("These defects are hard to tell from good parts; add more like them: {}.").format(_names(taught.missed))
+        )
     if settings.belt and not settings.belt.part_area:
         notes.append(tr("The parts do not stand out from the empty belt, so the automatic trigger would miss them."))
     view = settings.view
     if any(e.clicks for e in taught.missed) and view.shrink >= _SHRINK_THAT_HIDES and view.framing.detail < MAX_DETAIL:
         detail = min(MAX_DETAIL, math.ceil(view.framing.detail * view.shrink / _SHRINK_THAT_SHOWS))
         notes.append(
-            f"The pictures are shrunk {view.shrink:.0f} times, so these defects may be too small to see. Teach with "
-            f"--detail {detail} (about {(detail / view.framing.detail) ** 2:.0f} times as long for each part), "
-            "or with a smaller --region."
+            tr(
+                "The pictures are shrunk {:.0f} times, so these defects may be too small to see. Teach with "
+                "detail {} (about {:.0f} times as long for each part), or with a smaller region."
+            ).format(view.shrink, detail, (detail / view.framing.detail) ** 2)
         )
     return notes
 
@@ -46,14 +56,24 @@ def failed_corrections(taught: Taught, progress: Progress = silent) -> list[str]
     added = sorted((example for example in taught.lesson.good if example.batch), key=lambda example: -example.batch)
     checks = [(example, True) for example in taught.lesson.bad] + [(example, False) for example in added[:_RECHECKED]]
     notes = []
-    for example, defective in tracked(checks, len(checks), "Checking the verdicts", progress):
+    for example, defective in tracked(checks, len(checks), tr("Checking the verdicts"), progress):
         result = taught.inspector.inspect(read_frame(example.path, example.name))
         if (result.verdict is Verdict.OK) == defective:
-            notes.append(
-                f"{example.name} was taught as {'a defect' if defective else 'good'} but is still {result.verdict}: "
-                f"score {result.score:.1f}, limit {result.limit:.1f}. Check its label, or add more like it."
-            )
+            if defective:
+                wrong = tr("{} was taught as a defect but is still {}:").format(example.name, result.verdict)
+            else:
+                wrong = tr("{} was taught as good but is still {}:").format(example.name, result.verdict)
+            figures = tr("score {:.1f}, limit {:.1f}. Check its label, or add more like it.")
+            notes.append(f"{wrong} {figures.format(result.score, result.limit)}")
     return notes
+
+
+def effect(before: Taught, after: Taught) -> str:
+    """What a change of the defects did."""
+    old, new = before.recipe.settings.summary, after.recipe.settings.summary
+    text = tr("That change: good parts rejected {} → {}, defects missed {} → {}, limit {:.1f} → {:.1f}.")
+    counts = old.false_rejects.wrong, new.false_rejects.wrong, old.escapes.wrong, new.escapes.wrong
+    return text.format(*counts, before.inspector.limit, after.inspector.limit)
 
 
 def outcome(taught: Taught) -> list[str]:
@@ -73,5 +93,5 @@ def outcome(taught: Taught) -> list[str]:
 
 
 def _names(examples: Sequence[Example]) -> str:
-    rest = f" and {len(examples) - _NAMES_SHOWN} more" if len(examples) > _NAMES_SHOWN else ""
+    rest = f" (+{len(examples) - _NAMES_SHOWN})" if len(examples) > _NAMES_SHOWN else ""
     return ", ".join(example.name for example in examples[:_NAMES_SHOWN]) + rest

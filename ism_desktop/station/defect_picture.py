@@ -9,6 +9,7 @@ from ism_desktop.core.records import Array, Spot
 from ism_desktop.core.study import Scored, standardise
 from ism_desktop.core.subspace import unit
 from ism_desktop.core.tuning import PRIOR, apply_clicks
+from ism_desktop.core.wording import tr
 from ism_desktop.station.good_parts import GoodParts
 from ism_desktop.station.reading import Seen
 
@@ -57,8 +58,10 @@ class DefectPicture:
         column, row, _ = np.floor(at + 0.5 - 1e-6).astype(int)
         if not ((self._rows == row) & (self._columns == column)).any():
             raise Refusal(
-                f"The click at {click.x:.0f}, {click.y:.0f} on {example.name} is outside the inspected area. "
-                "Remove the click, or change the regions and ignored areas."
+                tr(
+                    "The click at {:.0f}, {:.0f} on {} is outside the inspected area. Remove the click, or change "
+                    "the regions and ignored areas."
+                ).format(click.x, click.y, example.name)
             )
         return row, column
 

@@ -1,25 +1,34 @@
 """The demo's lesson: simulated good parts, and one clicked defect of each kind."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.wording import tr
 from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.storage.desk import keep_capture
+from ism_desktop.storage.desk import keep_capture, recipes_folder
 
-DEMO_NAME = "Demo (simulated)"
 _GOOD_PARTS = 80
+
+
+def demo_folder() -> Path:
+    return recipes_folder() / "Demo (simulated)"
+
+
+def is_demo(recipe: Path) -> bool:
+    return recipe == demo_folder()
 
 
 def demo_lesson(progress: Progress) -> Lesson:
     simulation = Simulation(seed=0)  # The running line has another seed, so it shows only unseen parts.
     kinds = [None] * _GOOD_PARTS + list(DefectKind)
     good, bad = [], []
-    for number, kind in enumerate(tracked(kinds, len(kinds), "Photographing simulated parts", progress), start=1):
+    for number, kind in enumerate(tracked(kinds, len(kinds), tr("Photographing simulated parts"), progress), start=1):
         part = simulation.part(number, kind)
         example = keep_capture(part.name, part.pixels)
         if part.spot:
-            bad.append(replace(example, clicks=(part.spot,)))
+            bad.append(replace(example, clicks=(part.spot,), defect=str(kind)))
         else:
             good.append(example)
     return Lesson(tuple(good), tuple(bad))

@@ -1,12 +1,15 @@
-"""A lesson being edited, with undo."""
+"""A lesson being edited, with undo and redo."""
 
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.recipe import Example, Lesson
-from ism_desktop.core.records import Spot
+from ism_desktop.core.records import TYPICAL_SCORE, Spot
 from ism_desktop.station import lessons
 from ism_desktop.station.lessons import Pile
 
@@ -19,6 +22,7 @@ class Draft:
         self.saved = None if unsaved else lesson
         self._batch = lessons.next_batch(lesson) if recipe else 0
         self._undo: deque[Lesson] = deque(maxlen=200)
+        self._redo: list[Lesson] = []
 
     @property
     def unsaved(self) -> bool:
@@ -28,22 +32,55 @@ class Draft:
     def can_undo(self) -> bool:
         return bool(self._undo)
 
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
     def undo(self) -> None:
         if self._undo:
+            self._redo.append(self.lesson)
             self.lesson = self._undo.pop()
+
+    def redo(self) -> None:
+        if self._redo:
+            self._undo.append(self.lesson)
+            self.lesson = self._redo.pop()
 
     def change(self, lesson: Lesson) -> None:
         self._undo.append(self.lesson)
-        self.lesson = lesson
+        self.lesson, self._redo = lesson, []
+
+    def revert(self, saved: Lesson) -> None:
+        self.change(saved)
+        self.saved = saved
+
+    def set(self, **fields: Any) -> None:
+        self.change(replace(self.lesson, **fields))
+
+    def frame(self, **fields: Any) -> None:
+        self.set(framing=replace(self.lesson.framing, **fields))
+
+    def set_limit(self, limit: float | None) -> None:
+        """None goes back to the suggested one."""
+        self.set(rule=LimitRule(by_hand=limit and round(min(max(limit, TYPICAL_SCORE + 0.5), 1000), 1)))
 
     def add(self, pile: Pile, examples: Sequence[Example]) -> None:
+        if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
+            labelled = {example.sha256 for example in self.lesson.good + self.lesson.bad}
+            examples = [example for example in examples if example.sha256 not in labelled]
         self.change(lessons.add(self.lesson, pile, examples, self._batch))
 
-    def remove(self, example: Example) -> None:
-        self.change(lessons.remove(self.lesson, [example]))
+    def remove(self, examples: Sequence[Example]) -> None:
+        self.change(lessons.remove(self.lesson, examples))
 
     def click(self, example: Example, spot: Spot, reach_px: float) -> None:
         """Mark a defect, or take away the mark that is within reach."""
         clicks = next(bad.clicks for bad in self.lesson.bad if bad.sha256 == example.sha256)
         others = [click for click in clicks if math.hypot(click.x - spot.x, click.y - spot.y) > reach_px]
         self.change(lessons.set_clicks(self.lesson, example, others if len(others) < len(clicks) else [*clicks, spot]))
+
+    def name_defects(self, examples: Sequence[Example], name: str) -> None:
+        chosen = {example.sha256 for example in examples}
+        bad = tuple(replace(e, defect=name.strip()) if e.sha256 in chosen else e for e in self.lesson.bad)
+        if bad != self.lesson.bad:
+            self.set(bad=bad)

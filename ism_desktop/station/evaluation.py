@@ -10,6 +10,7 @@ from ism_desktop.core.parts import group_parts, likeness
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.rates import ErrorRate, placements
 from ism_desktop.core.records import Array, Frame, Verdict
+from ism_desktop.core.wording import tr
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.pictures import read_frame
@@ -67,7 +68,7 @@ def _outcomes(inspector: Inspector, files: Sequence[Path], progress: Progress) -
         return frame, None if frame.pixels is None else likeness(frame.pixels)
 
     scores, likenesses, faults = np.full(len(files), np.inf), {}, {}
-    for index, (frame, texture) in enumerate(tracked(prefetched(read, files), len(files), "Inspecting", progress)):
+    for index, (frame, texture) in enumerate(tracked(prefetched(read, files), len(files), tr("Inspecting"), progress)):
         inspection = inspector.inspect(frame)
         if inspection.verdict is Verdict.FAULT:
             faults[files[index]] = inspection.reason

@@ -22,7 +22,7 @@ class Feed:
         self.trigger, self._note = trigger, note
         self.opened: Opened | None = None
         self.latest: Frame | None = None
-        self._lost, self._heard_at, self._answered = "", clock(), False
+        self.lost, self._heard_at, self._answered = "", clock(), False
         self._thread = threading.Thread(target=self._run, args=(after,), name="grab", daemon=True)
         self._thread.start()
 
@@ -34,9 +34,9 @@ class Feed:
     def fault(self) -> str:
         """Why there are no pictures just now, or nothing."""
         live = self.trigger.source.live
-        if not self._lost and clock() - self._heard_at > (SILENCE_S if live else SHARE_SILENCE_S):
+        if not self.lost and clock() - self._heard_at > (SILENCE_S if live else SHARE_SILENCE_S):
             return tr("The camera is not answering.") if live else tr("The source is not answering. Check the network.")
-        return self._lost
+        return self.lost
 
     @property
     def well(self) -> bool:
@@ -63,7 +63,7 @@ class Feed:
             except (SourceLost, Refusal) as error:
                 self._report(str(error))
             except Exception as error:
-                if not self._lost:
+                if not self.lost:
                     logging.getLogger(__name__).exception("The source failed")
                 self._report(tr("The source failed ({}). The log has the details.").format(type(error).__name__))
             stop.wait(_RETRIES_S[min(failures, len(_RETRIES_S) - 1)])
@@ -74,9 +74,9 @@ class Feed:
         if isinstance(item, Opened):
             self.opened = item
             return False
-        if self._lost:
+        if self.lost:
             self._note("source back", "")
-        self._lost, self._heard_at, self._answered = "", clock(), True
+        self.lost, self._heard_at, self._answered = "", clock(), True
         if item:
             self.latest = item
             self.trigger.see(item)
@@ -84,7 +84,7 @@ class Feed:
         return True
 
     def _report(self, reason: str) -> None:
-        was_lost, self._lost, self.latest = self._lost, reason, None
+        was_lost, self.lost, self.latest = self.lost, reason, None
         if not was_lost and not self.trigger.stop.is_set():
             self.trigger.lost(reason)
             self._note("source lost", reason)

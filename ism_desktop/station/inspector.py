@@ -42,12 +42,12 @@ class Scorer:
 class Inspector:
     def __init__(self, backend: Backend, recipe: Recipe) -> None:
         self.recipe, self.limit = recipe, recipe.settings.limit
-        self._backend, self._lens = backend, Lens(recipe.settings.view)
+        self.backend, self._lens = backend, Lens(recipe.settings.view)
         self.renew()
 
     def renew(self) -> None:
         """Start afresh on the back end, leaving behind a call that has never returned."""
-        self.scorer = Scorer(self._backend, self._lens, self.recipe.model)
+        self.scorer = Scorer(self.backend, self._lens, self.recipe.model)
 
     def inspect(self, frame: Frame) -> Inspection:
         """Never raises: whatever goes wrong is a FAULT."""
@@ -59,19 +59,22 @@ class Inspector:
             return self._fault(frame, str(error))
         except Exception as error:
             logging.getLogger(__name__).exception("Inspecting %s failed", frame.name)
-            return self._fault(frame, f"The inspection failed ({type(error).__name__}). The log has the details.")
+            return self._fault(
+                frame, tr("The inspection failed ({}). The log has the details.").format(type(error).__name__)
+            )
 
     def _judge(self, frame: Frame, pixels: Pixels) -> Inspection:
         prepared = self._lens.prepare(pixels)
         score, scores = self.scorer(prepared.pixels)
         if judge(score, self.limit) is Verdict.FAULT:
-            return self._fault(frame, "The score could not be worked out. Restart the station, or teach again.")
+            return self._fault(frame, tr("The score could not be worked out. Restart the station, or teach again."))
         # Exposure is evened out for the network, so a wrong shade or a dead lamp has to be noticed here.
         darkest, brightest = self.recipe.settings.levels
         shade = math.log(max(darkest / prepared.level, prepared.level / brightest), _SHADE_TOLERANCE)
         reason = ""
         if shade >= 1:
-            reason = f"Much {'darker' if prepared.level < darkest else 'brighter'} than the good parts. Check the lamp."
+            darker = tr("Much darker than the good parts. Check the lamp.")
+            reason = darker if prepared.level < darkest else tr("Much brighter than the good parts. Check the lamp.")
             raised = max(score, shade * self.limit)
             score, scores = raised, scores + np.float32(raised - score)
         heat = HeatMap(scores, prepared.to_picture @ _CELL_CENTRE)

@@ -1,5 +1,6 @@
 """Build and change lessons: pictures, their labels and their clicks."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -10,9 +11,10 @@ from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Spot
+from ism_desktop.core.wording import tr
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.files import sha256
-from ism_desktop.storage.listing import find_pictures
+from ism_desktop.storage.listing import counting_key, find_pictures
 from ism_desktop.storage.pictures import read_bytes, upright_size
 from ism_desktop.storage.recipes import RecipeFolder
 
@@ -33,14 +35,16 @@ class Pile(StrEnum):
 
 
 def unreadable_note(name: str, error: BadPicture) -> str:
-    return f"Left out {name}: {error}"
+    return tr("Left out {}: {}").format(name, error)
 
 
 def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Example], list[str]]:
     """The pictures in these folders and files, and a note for each one that is not readable."""
     files = find_pictures(paths)
     if len(files) > MAX_PICTURES:
-        raise Refusal(f"There are {len(files)} pictures, and a recipe takes {MAX_PICTURES} at most. Choose fewer.")
+        raise Refusal(
+            tr("There are {} pictures, and a recipe takes {} at most. Choose fewer.").format(len(files), MAX_PICTURES)
+        )
 
     def describe(file: Path) -> Example | str:
         root = next((path for path in paths if path in file.parents), file.parent)
@@ -51,10 +55,10 @@ def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Exa
         except BadPicture as error:
             return unreadable_note(name, error)
 
-    found = list(tracked(prefetched(describe, files), len(files), "Adding pictures", progress))
+    found = list(tracked(prefetched(describe, files), len(files), tr("Adding pictures"), progress))
     examples, notes = [item for item in found if not isinstance(item, str)], [n for n in found if isinstance(n, str)]
     if not examples:
-        raise Refusal(f"No picture in {paths[0]} can be read. {notes[0]}")
+        raise Refusal(tr("No picture in {} can be read. {}").format(paths[0], notes[0]))
     return examples, notes
 
 
@@ -64,7 +68,7 @@ def add(lesson: Lesson, pile: Pile, examples: Iterable[Example], batch: int = 0)
     for example in examples:
         earlier = kept[example.sha256].clicks if example.sha256 in kept else ()
         clicks = tuple(dict.fromkeys(earlier + example.clicks)) if pile is Pile.BAD else ()
-        kept[example.sha256] = replace(example, clicks=clicks, batch=batch)
+        kept[example.sha256] = replace(example, clicks=clicks, batch=batch, defect=example.defect * (pile is Pile.BAD))
     return _with_pile(remove(lesson, kept.values()), pile, kept.values())
 
 
@@ -78,6 +82,23 @@ def remove(lesson: Lesson, examples: Iterable[Example]) -> Lesson:
 def set_clicks(lesson: Lesson, example: Example, clicks: Iterable[Spot]) -> Lesson:
     changed = replace(example, clicks=tuple(clicks))
     return _with_pile(lesson, Pile.BAD, (changed if bad.sha256 == example.sha256 else bad for bad in lesson.bad))
+
+
+def good_key(lesson: Lesson) -> object:
+    """All that the slow half of teaching depends on."""
+    return lesson.good, lesson.unsorted, lesson.framing
+
+
+def in_order(examples: Sequence[Example]) -> list[Example]:
+    """By batch and name, which labelling a picture does not change."""
+    return sorted(examples, key=lambda example: (example.batch, counting_key(example.name)))
+
+
+def reference_picture(lesson: Lesson) -> Example | None:
+    """The good picture that regions are drawn on: of the usual size, or with alignment the first."""
+    examples = in_order(lesson.good + lesson.unsorted)
+    usual = Counter(example.size for example in examples).most_common(1)
+    return next((example for example in examples if lesson.framing.align or example.size == usual[0][0]), None)
 
 
 def next_batch(lesson: Lesson) -> int:

@@ -40,6 +40,8 @@ class _Broken:
     """Stands in for a link that could not be opened, so that its absence is an alarm."""
 
     fault: str
+    connected: bool = False
+    name: str = ""
 
     def send(self, part: Part) -> None:
         pass

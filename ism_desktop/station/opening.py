@@ -13,6 +13,7 @@ from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, silent
 from ism_desktop.core.records import Frame, Inspection, Pixels
+from ism_desktop.core.wording import tr
 from ism_desktop.station.backend import open_backend
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
@@ -45,7 +46,7 @@ class OpenRecipe:
             frame = Frame("array", np.ascontiguousarray(picture).view())
         else:
             found = f"{picture.dtype} {picture.shape}"
-            frame = Frame("array", fault=f"The array is {found}. Give uint8 or uint16, as grey or RGB.")
+            frame = Frame("array", fault=tr("The array is {}. Give uint8 or uint16, as grey or RGB.").format(found))
         return self.inspector.inspect(frame)
 
 
@@ -67,8 +68,10 @@ def load(
         return OpenRecipe(folder, version, backend, _recalibrated(backend, folder, version, progress), True)
     except Refusal as error:
         raise Refusal(
-            f"The recipe {folder.path} was taught on {stored.settings.summary.backend}, and must be recalibrated from "
-            f"its pictures for {backend.name}. That failed; copy the whole recipe folder, or teach it again. {error}"
+            tr(
+                "The recipe {} was taught on {}, and must be recalibrated from its pictures for {}. That failed;"
+                " copy the whole recipe folder, or teach it again. {}"
+            ).format(folder.path, stored.settings.summary.backend, backend.name, error)
         ) from error
 
 
@@ -87,7 +90,9 @@ def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
     lesson = continued(folder, version)
-    taught = Teacher(backend).teach(lesson, lambda stage, *count: progress(f"Recalibrating: {stage}", *count))
+    taught = Teacher(backend).teach(
+        lesson, lambda stage, *count: progress(tr("Recalibrating: {}").format(stage), *count)
+    )
     if taught.notes:
         raise Refusal(taught.notes[0])
     write_recipe(kept, taught.recipe)

@@ -37,7 +37,7 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
     lens, depths, failure = None, [], ""
     crops: list[Pixels] = []
     for example in examples:
-        progress("Looking at the pictures", len(crops), _PLANNING_PICTURES)
+        progress(tr("Looking at the pictures"), len(crops), _PLANNING_PICTURES)
         try:
             pixels = example_pixels(example)
             if pixels.dtype != np.uint8:
@@ -52,7 +52,7 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
         if len(crops) == _PLANNING_PICTURES:
             break
     if lens is None or not crops:
-        raise Refusal(f"None of the good pictures can be used. {failure}")
+        raise Refusal(tr("None of the good pictures can be used. {}").format(failure))
     return replace(expose(lens.view, crops), bits=max(depths, default=None))
 
 

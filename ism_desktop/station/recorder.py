@@ -9,12 +9,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Part, Purpose
 from ism_desktop.core.records import Inspection, WatchedFile, clock
 from ism_desktop.core.wording import tr
 from ism_desktop.station.picture_store import PictureStore
 from ism_desktop.storage import history_pictures, history_search, retention
-from ism_desktop.storage.history import History, history_folder, judged_file, reading
+from ism_desktop.storage.history import History, fact, history_folder, judged_file, reading
 from ism_desktop.storage.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
 
@@ -83,6 +84,16 @@ class Recorder:
         now = time.time()
         logging.getLogger(__name__).info("%s: %s", event, detail)
         self.change(lambda history: history.note(now, who or _account(), event, detail))
+
+    def keep_picture(self, number: int, inspection: Inspection) -> None:
+        self.pictures.keep(number, inspection)
+        self._wake.set()
+
+    def fact(self, name: str) -> str:
+        # A history that cannot be read has an alarm of its own, and must not keep the station from running.
+        with contextlib.suppress(Refusal), reading(self.folder) as database:
+            return fact(database, name)
+        return ""
 
     def as_judged(self, part: Part) -> Inspection | None:
         if held := self.pictures.get(part.number):

@@ -1,277 +1,190 @@
-"""The station as the window drives it: a draft to teach, a line to run, and the workers between them."""
+"""The station as the window drives it. All methods are for the window's thread, which calls `poll` often."""
 
 import logging
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.part import Part
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.recipe import Example, Lesson
-from ism_desktop.devices.sources import SourceChoice, SourceKind
-from ism_desktop.station import advice, lessons
-from ism_desktop.station.backend import open_backend
-from ism_desktop.station.demo import DEMO_NAME, demo_lesson
+from ism_desktop.core.records import clock
+from ism_desktop.core.source_choice import SourceChoice, SourceKind
+from ism_desktop.core.wording import tr
+from ism_desktop.station.acceptance import accept
+from ism_desktop.station.context import Context
+from ism_desktop.station.corrections import Corrections
+from ism_desktop.station.demo import demo_folder, demo_lesson, is_demo
 from ism_desktop.station.draft import Draft
-from ism_desktop.station.good_parts import LEAST_PARTS
-from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.lessons import Pile
-from ism_desktop.station.opening import load
-from ism_desktop.station.runner import Runner
-from ism_desktop.station.teacher import Taught, Teacher
-from ism_desktop.station.worker import Job, Worker
+from ism_desktop.station.library import Library
+from ism_desktop.station.links import PLC_LINKS
+from ism_desktop.station.messages import Level, Message
+from ism_desktop.station.opening import OpenRecipe
+from ism_desktop.station.part_check import PartCheck
+from ism_desktop.station.review import Review
+from ism_desktop.station.spotlight import Spotlight
+from ism_desktop.station.status import Status
+from ism_desktop.station.teacher import Teacher
+from ism_desktop.station.teaching_camera import TeachingCamera
+from ism_desktop.station.workbench import Workbench
+from ism_desktop.station.worker import Job
 from ism_desktop.storage import desk
+from ism_desktop.storage.files import unused_path, write_atomically
+from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes import RecipeFolder
 
-if TYPE_CHECKING:
-    from ism_desktop.station.grabber import Grabber
-    from ism_desktop.station.line import Line
-
-CLOSING_S = 1.0
+CLOSING_S = 1.5
 
 
-@dataclass(frozen=True, eq=False)
-class _Opened:
-    folder: Path
-    version: int
-    inspector: Inspector
-    lesson: Lesson
-    notes: Sequence[str] = ()
-
-
-class Session:
-    """All methods are for one thread, the window's, which calls `poll` often. Only `close` waits."""
-
+class Session(Context):
     def __init__(self) -> None:
-        self._lock = desk.claim_data_folder()
-        self._desk = found = desk.read_desk()
+        super().__init__()
+        self.desk = found = desk.read_desk()
         desk.clear_captures(keep=found.draft)
-        source = SourceChoice(SourceKind(found.source_kind), found.source_address) if found.source_kind else None
-        self.runner = Runner(found.running_recipe, source)
-        self.draft = Draft(
-            found.draft_name or desk.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved
-        )
-        self.warning = ""
-        self.backend: Backend | None = None
-        self.preview: Taught | None = None
-        """The latest fit of the draft."""
-        self._teacher: Teacher | None = None
-        self._previewed: Lesson | None = None
-        self._advised: list[str] = []
-        self._previewing: Job | None = None
-        self._captured_from: SourceChoice | None = None
-        self._teaching, self._files = Worker("teach", self.warn), Worker("files", self.warn)
-        self.pictures = Worker("pictures", self.warn)
-        """For reading and drawing what is on screen."""
+        draft = Draft(found.draft_name or desk.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved)
+        self.bench = Workbench(self, draft)
+        self.camera, self.library = TeachingCamera(self, self.bench), Library(self, self.bench)
+        self.corrections, self.check = Corrections(self, self.bench), PartCheck(self)
+        self.spotlight, self.review = Spotlight(self), Review(self)
+        self.screen = found.screen
+        self._followed: OpenRecipe | None = None
+        self._reject: tuple[Part | None, str] = None, ""
 
-    def warn(self, text: str) -> None:
-        logging.getLogger(__name__).warning("%s", text)
-        self.warning = text
-
-    def acknowledge(self) -> None:
-        self.warning = ""
+    @property
+    def first_start(self) -> bool:
+        return not (self.desk.running_recipe or self.station.recipe or self.bench.draft.unsaved)
 
     @property
     def busy(self) -> Job | None:
         """The long job to show progress for."""
-        return next(iter([*self._teaching.jobs, *self._files.jobs]), None)
-
-    @property
-    def occupied(self) -> bool:
-        """A recipe is being saved or opened, so the draft must not change."""
-        return any(job is not self._previewing for job in self._teaching.jobs)
-
-    @property
-    def can_teach(self) -> bool:
-        return len(self.draft.lesson.good + self.draft.lesson.unsorted) >= LEAST_PARTS
+        jobs = [*self.reports.jobs, *self.files.jobs, *self.teaching.jobs]
+        return next((job for job in jobs if job.progress[0]), jobs[0] if jobs else None)
 
     def poll(self) -> None:
-        for worker in (self._teaching, self._files, self.pictures):
+        for worker in self.workers:
             worker.deliver()
-        if not self._files.jobs and (current := self._current_desk()) != self._desk:
-            self._desk = current
-            self._files.submit(lambda _: desk.write_desk(current), lambda _: None)
+        self.camera.poll()
+        self.check.poll()
+        if (recipe := self.station.recipe) is not self._followed:
+            self._follow(recipe)
+        if not self.lookups.jobs and (current := self._current_desk()) != self.desk:
+            self.desk = current
+            self.lookups.submit(lambda _: desk.write_desk(current), lambda _: None)
 
-    def keep_preview_current(self) -> None:
-        """Fit the draft in the background if it has changed. Clicks that come meanwhile are fitted together next."""
-        lesson = self.draft.lesson
-        if lesson is self._previewed:
-            return
-        if self._previewing and self._previewed and self._previewed.good != lesson.good:
-            self._previewing.cancelled = True
-        if not self.can_teach:
-            self.preview = None
-        elif not self._teaching.jobs:
-            self._previewed = lesson
-            work = partial(self._fit_preview, lesson)
-            self._previewing = self._teaching.submit(work, partial(self._show_preview, lesson), self._preview_failed)
+    def message(self, status: Status) -> Message | None:
+        if (message := self.messages.current(status)) and message.level:
+            return message
+        if status.live and status.live.part.reason:
+            return Message(status.live.part.reason, Level.FAULT)
+        return message
+
+    def acknowledge(self) -> None:
+        if notice := self.messages.acknowledge():
+            self.station.recorder.note("acknowledged", notice.text)
+
+    def new_reject(self, status: Status) -> bool:
+        """Without a PLC, only the operator can take a bad part off the line, and has to be told of each."""
+        part, feed = status.counts.rejects[-1] if status.counts.rejects else None, self.station.feed
+        if part is None or part is self._reject[0] or self.station.links.open.keys() & PLC_LINKS:
+            return False
+        if part.simulated or not (feed and feed.trigger.order.for_plc):
+            return False
+        text = tr("Part {} is {}. Take it off the line.").format(part.number, part.verdict)
+        self.messages.withdraw([self._reject[1]])
+        self.messages.warn([f"{text} {part.reason}".strip()], log=False)
+        self._reject = part, f"{text} {part.reason}".strip()
+        return True
 
     def cancel(self) -> None:
-        self._teaching.cancel()
-        self._files.cancel()
+        if job := self.busy:
+            job.cancelled = True
 
-    def close(self) -> bool:
-        """Stop everything, and say whether every thread ended in time."""
-        deadline = time.monotonic() + CLOSING_S
-        owners: list[Worker | Line | Grabber] = [self._teaching, self._files, self.pictures]
-        owners += filter(None, (self.runner.line, self.runner.viewfinder))
-        for owner in owners:
-            owner.stop()
-        ended = [owner.join(max(0, deadline - time.monotonic())) for owner in owners]
-        self._teaching.deliver()  # A version that was saved at the last moment belongs in the settings.
-        self.runner.stop()
-        try:
-            desk.write_desk(self._current_desk())
-        except OSError:
-            logging.getLogger(__name__).exception("The settings could not be saved")
-        self._lock.release()
-        return all(ended)
+    def start(self, source: SourceChoice | None = None) -> None:
+        """A source that is given becomes the station's own, unless it is only replayed."""
+        self.camera.turn(False)
+        if source and source.kind is SourceKind.REPLAY and self.station.running and self.source == self.station.source:
+            raise Refusal(tr("The line is running. Press Stop first."))
+        if source and source.kind is not SourceKind.REPLAY:
+            self.change_settings({"source": source})
+        if not (self.station.running and self.station.source == (source or self.source)):
+            self.station.start(source or self.source, self.engineer.who)
 
-    def add_files(self, pile: Pile, paths: Sequence[Path]) -> None:
-        self._files.submit(partial(lessons.gather, paths), lambda found: self._add(pile, *found))
+    def stop(self) -> None:
+        self.camera.turn(False)
+        self.station.stop(self.engineer.who)
 
-    def capture(self, pile: Pile) -> None:
-        frame = self.runner.viewed_frame()
-        if frame and (pixels := frame.pixels) is not None:
-            self._captured_from = self.runner.viewing
-            name = f"{frame.name} at {time.strftime('%H:%M:%S')}"
-            self._files.submit(lambda _: desk.keep_capture(name, pixels), lambda kept: self._add(pile, [kept], []))
-
-    def new_recipe(self) -> None:
-        if self._draft_may_go():
-            self._begin(Draft(desk.unused_recipe_name(), Lesson()))
-
-    def discard_changes(self) -> None:
-        """Back to the saved version, or to nothing for a new recipe. It can be undone."""
-
-        def restore(lesson: Lesson) -> None:
-            self.draft.change(lesson)
-            self.draft.saved = lesson
-
-        folder = RecipeFolder(self.draft.recipe) if self.draft.recipe else None
-        self._files.submit(lambda _: lessons.continued(folder, folder.latest()) if folder else Lesson(), restore)
+    def start_after_saving(self) -> None:
+        """A camera that the parts were just taught with goes on to inspect them."""
+        used, self.camera.used = self.camera.used, False
+        if used and not self.station.running:
+            self.start()
 
     def resume(self) -> None:
         """Get the back end ready, and the recipe that ran last time."""
 
-        def resumed(opened: _Opened) -> None:
-            self._use(opened, keep_draft=self.draft.unsaved or self.draft.recipe != opened.folder)
+        def opened() -> None:
+            if self.station.settings.start_inspecting and self.source:
+                self.start()
 
-        if (recipe := self.runner.recipe) is None:
-            self._teaching.submit(self._ready_teacher, lambda _: None)
+        if (recipe := self.desk.running_recipe) is None:
+            self.teaching.submit(self.ready_backend, lambda _: None)
         else:
-            self._teaching.submit(partial(self._load, recipe), resumed)
-
-    def open_recipe(self, path: Path) -> None:
-        if self._draft_may_go():
-            self._teaching.submit(partial(self._load, path), self._use)
-
-    def save_and_run(self, then: Callable[[], None]) -> None:
-        """Teach the draft thoroughly, save it as a version and put it on the line."""
-        try:
-            path = self.draft.recipe or desk.new_recipe_path(self.draft.name)
-        except Refusal as error:
-            return self.warn(str(error))
-
-        lesson = self.draft.lesson
-
-        def run(opened: _Opened) -> None:
-            source, self.draft.recipe = self._captured_from, path
-            # Pictures that were still being added when the button was pressed stay in the draft.
-            self._use(opened, keep_draft=self.draft.lesson is not lesson)
-            if not self.runner.running:
-                self.runner.start(source)
-            then()
-
-        self._teaching.submit(partial(self._teach_and_save, path, lesson), run)
-        return None
+            self.library.open(recipe, opened)
 
     def run_demo(self) -> None:
-        path = desk.recipes_folder() / DEMO_NAME
+        def teach(progress: Progress) -> None:
+            if not (folder := RecipeFolder(demo_folder())).versions():
+                taught = Teacher(self.ready_backend(progress)).teach(demo_lesson(progress), progress)
+                folder.save(taught.recipe, taught.lesson, progress)
 
-        def prepare(progress: Progress) -> _Opened:
-            self._ready_teacher(progress)
-            if RecipeFolder(path).versions():
-                return self._load(path, progress)
-            return self._teach_and_save(path, demo_lesson(progress), progress)
+        if self.station.running:
+            raise Refusal(tr("The line is running. Press Stop first."))
+        self.teaching.submit(teach, lambda _: self.library.open(demo_folder(), self.start))
 
-        def run(opened: _Opened) -> None:
-            self._use(opened, keep_draft=self.draft.unsaved)
-            self.runner.start(SourceChoice(SourceKind.SIMULATED))
+    def acceptance_report(self, folder: Path) -> None:
+        """Of the version that is about to be saved, or else of the draft's latest fit."""
+        proposal, name = self.bench.proposal, self.bench.draft.name
+        if (taught := proposal.taught if proposal else self.bench.preview) is None:
+            return
 
-        self._teaching.submit(prepare, run)
+        def write(progress: Progress) -> Path:
+            kinds = [path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."]
+            good = [path for path in kinds if path.name.casefold() in ("good", "ok")]
+            if not 0 < len(good) < len(kinds):
+                raise Refusal(tr("Choose a folder with a sub-folder called good, and others with the defects."))
+            bad = [path for path in kinds if path not in good]
+            test = accept(f"{name}, draft", taught.inspector, taught.lesson, good, bad, progress)
+            path = unused_path(data_folder() / "reports" / f"{desk.tidy_name(name)}.html")
+            write_atomically(path, test.html().encode(errors="backslashreplace"))
+            return path
+
+        self.teaching.submit(write, lambda path: self.messages.tell(tr("Saved as {}").format(path), path))
+
+    def close(self) -> bool:
+        """Stop everything, and say whether every thread has ended in time."""
+        self.station.stop()
+        for worker in self.workers:
+            worker.stop()
+        end = clock() + CLOSING_S / 2
+        ended = [worker.join(max(0, end - clock())) for worker in self.workers]
+        # What was saved or corrected at the last moment belongs on the desk.
+        self.camera.used = False
+        self.files.deliver()
+        self.teaching.deliver()
+        try:
+            desk.write_desk(self._current_desk())
+        except OSError:
+            logging.getLogger(__name__).exception("The desk could not be saved")
+        return self.station.close(CLOSING_S) and all(ended)
+
+    def _follow(self, recipe: OpenRecipe | None) -> None:
+        """Teach shows the recipe that is on the line, unless that would lose work."""
+        first, self._followed, draft = self._followed is None, recipe, self.bench.draft
+        self.spotlight.release()
+        begun_anew = first and draft.recipe is None and self.screen == "teach"
+        if recipe and not (draft.unsaved or begun_anew):
+            self.bench.open(recipe.folder.path)
 
     def _current_desk(self) -> desk.Desk:
-        source, draft = self.runner.source, self.draft
-        kind, address = (source.kind, source.address) if source else ("", "")
-        return desk.Desk(self.runner.recipe, kind, address, draft.recipe, draft.name, draft.lesson, draft.unsaved)
-
-    def _draft_may_go(self) -> bool:
-        if self.draft.unsaved:
-            self.warn(f"'{self.draft.name}' has changes that are not saved. Save or discard them first.")
-        return not self.draft.unsaved
-
-    def _begin(self, draft: Draft) -> None:
-        if draft.recipe != self.draft.recipe:
-            self.preview = None
-        self.draft, self._captured_from, self.warning = draft, None, ""
-
-    def _add(self, pile: Pile, examples: Sequence[Example], notes: Sequence[str]) -> None:
-        self.draft.add(pile, examples)
-        self._tell(notes)
-
-    def _tell(self, notes: Sequence[str]) -> None:
-        self.acknowledge()
-        for note in reversed(notes):
-            self.warn(note)
-        if len(notes) > 1:
-            self.warning = f"{notes[0]} ({len(notes) - 1} more in the log)"
-
-    def _show_preview(self, lesson: Lesson, taught: Taught) -> None:
-        if lesson is self.draft.lesson:
-            self.preview = taught
-            # Advice is given once, not again after each click, and goes when it no longer holds.
-            notes = advice.warnings(taught)
-            fresh = [note for note in notes if note not in self._advised]
-            if fresh or any(self.warning.startswith(note) for note in set(self._advised) - set(notes)):
-                self._tell(fresh)
-            self._advised = notes
-
-    def _preview_failed(self, reason: str) -> None:
-        self.preview, self._advised = None, [reason]
-        self.warn(reason)
-
-    def _use(self, opened: _Opened, keep_draft: bool = False) -> None:
-        self.runner.use(opened.folder, opened.version, opened.inspector)
-        if not keep_draft:
-            self._begin(Draft(opened.folder.name, opened.lesson, opened.folder))
-        self._tell(opened.notes)
-
-    # The rest runs on the teaching worker.
-
-    def _ready_teacher(self, progress: Progress) -> Teacher:
-        if self._teacher is None:
-            progress("Starting the network", 0, 0)
-            self.backend = open_backend(progress)
-            self._teacher = Teacher(self.backend)
-        return self._teacher
-
-    def _fit_preview(self, lesson: Lesson, progress: Progress) -> Taught:
-        return self._ready_teacher(progress).preview(lesson, progress)
-
-    def _teach_and_save(self, path: Path, lesson: Lesson, progress: Progress) -> _Opened:
-        teacher, folder = self._ready_teacher(progress), RecipeFolder(path)
-        taught = teacher.teach(lesson, progress)
-        notes = [*advice.failed_corrections(taught, progress), *taught.notes]
-        version = folder.save(taught.recipe, taught.lesson, progress)
-        teacher.forget()
-        logging.getLogger(__name__).info("Saved %s version %d. %s", path, version, " ".join(advice.outcome(taught)))
-        return _Opened(path, version, taught.inspector, lessons.continued(folder, version), notes)
-
-    def _load(self, path: Path, progress: Progress) -> _Opened:
-        recipe = load(path, backend=self._ready_teacher(progress).backend, progress=progress)
-        return _Opened(path, recipe.version, recipe.inspector, lessons.continued(recipe.folder, recipe.version))
+        draft, path = self.bench.draft, self.station.recipe.folder.path if self.station.recipe else None
+        # A look at the demo must not take the place of the recipe that the station starts with.
+        running = self.desk.running_recipe if path is None or (is_demo(path) and self.desk.running_recipe) else path
+        return desk.Desk(running, self.screen, draft.recipe, draft.name, draft.lesson, draft.unsaved)

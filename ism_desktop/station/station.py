@@ -30,7 +30,7 @@ from ism_desktop.station.tally import Judged, Tally
 from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
 from ism_desktop.storage import history_search
 from ism_desktop.storage.desk import claim_data_folder
-from ism_desktop.storage.history import fact, reading
+from ism_desktop.storage.history import reading
 from ism_desktop.storage.history_search import Filter
 from ism_desktop.storage.settings import StationSettings
 
@@ -52,7 +52,7 @@ class Station:
         self.recipe: OpenRecipe | None = None
         self.feed: Feed | None = None
         self.source: SourceChoice | None = None
-        self.mode, self.purpose, self.lot = TriggerMode.EVERY, Purpose.PRODUCTION, self._fact("lot")
+        self.mode, self.purpose, self.lot = TriggerMode.EVERY, Purpose.PRODUCTION, self.recorder.fact("lot")
         self.tally = Tally()
         self.captured: deque[Frame] | None = None
         """While this is set, each triggered picture is put here too, for teaching."""
@@ -63,10 +63,10 @@ class Station:
         self.links = Links(self)
         self.line = Line(self.recorder.first_number, self._deliver, self._log_notices)
 
-    def apply(self, settings: StationSettings, linked: bool = True) -> None:
-        """Open and close links to match. A changed trigger holds from the next start."""
-        self.settings, self.recorder.keep = settings, settings.keep
-        self.links.follow(settings) if linked else self.links.close()
+    def apply(self) -> None:
+        """Open and close links to match the settings. A changed source or trigger holds from the next start."""
+        self.recorder.keep = self.settings.keep
+        self.links.follow(self.settings)
 
     def close(self, timeout_s: float = 5) -> bool:
         """Say whether every thread has ended in time."""
@@ -88,6 +88,10 @@ class Station:
         """Inspecting, which taking pictures for teaching is not."""
         feed = self.feed
         return feed is not None and feed.running and self.purpose is not Purpose.TEACHING
+
+    @property
+    def _serves_plc(self) -> bool:
+        return self.running and self.feed is not None and self.feed.trigger.order.for_plc
 
     def use(self, recipe: OpenRecipe | None, who: str = "") -> None:
         """A new version takes over between two parts. Another recipe stops the line, since it is another product."""
@@ -201,10 +205,10 @@ class Station:
         )
         worst = notices[0].severity if notices else Severity.NOTE
         return Signals(
-            running=self.running and feed is not None and feed.trigger.order.for_plc,
+            running=self._serves_plc,
             ready=feed is not None and well and turning and feed.trigger.armed and self.line.has_room,
             source_ok=well,
-            simulated=self.source is not None and self.source.kind in (SourceKind.SIMULATED, SourceKind.VIDEO),
+            simulated=self.source is not None and (self.source.simulated or self.source.kind is SourceKind.VIDEO),
             busy=self.line.busy,
             alarm=worst >= Severity.ALARM,
             warning=any(notice.severity is Severity.WARNING for notice in notices),
@@ -232,7 +236,7 @@ class Station:
         elif feed and feed.latest and not feed.trigger.stop.is_set():
             yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
         for name, output in self.links.open.items():
-            yield Severity.FAULT if name in PLC_LINKS and self.running else Severity.WARNING, name, output.fault
+            yield Severity.FAULT if name in PLC_LINKS and self._serves_plc else Severity.WARNING, name, output.fault
         yield Severity.ALARM, "history", self.recorder.alarm
         if feed and lookout and self.running:
             if drift := lookout.drift.drift:
@@ -273,9 +277,11 @@ class Station:
         self.feed = Feed(trigger, self.recorder.note, after=self.feed)
 
     def _order(self) -> Order:
-        kind = self.source.kind if self.source else None
-        order = Order(None, "", 0, self.lot, self.purpose, kind is SourceKind.SIMULATED, kind is not SourceKind.REPLAY)
-        if self.recipe is None or self.purpose is Purpose.TEACHING:
+        source, teaching = self.source, self.purpose is Purpose.TEACHING
+        assert source is not None
+        unheard = source.kind in (SourceKind.REPLAY, SourceKind.DEMO) or (teaching and self.mode is TriggerMode.KEY)
+        order = Order(None, "", 0, self.lot, self.purpose, source.simulated, for_plc=not unheard)
+        if self.recipe is None or teaching:
             return order
         return replace(order, inspector=self.recipe.inspector, recipe=self.recipe.name, version=self.recipe.version)
 
@@ -330,7 +336,7 @@ class Station:
 
     def _lookout_for(self, recipe: OpenRecipe) -> Lookout:
         name = f"cameras confirmed for {recipe.name} version {recipe.version} at {recipe.inspector.limit}"
-        confirmed = set(self._fact(name).splitlines())
+        confirmed = set(self.recorder.fact(name).splitlines())
 
         def remember(camera: str) -> None:
             confirmed.add(camera)
@@ -346,12 +352,6 @@ class Station:
             which = Filter(since, recipe=self.recipe.name if self.recipe else "", purpose=Purpose.PRODUCTION)
             earlier = history_search.verdict_counts(database, which)
         return Tally(since, earlier)
-
-    def _fact(self, name: str) -> str:
-        # A history that cannot be read has an alarm of its own, and must not keep the station from running.
-        with contextlib.suppress(Refusal), reading(self.recorder.folder) as database:
-            return fact(database, name)
-        return ""
 
 
 def _rig(recipe: OpenRecipe) -> object:

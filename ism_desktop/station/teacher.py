@@ -6,19 +6,21 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from ism_desktop.core.backends import Backend
+from ism_desktop.core.drift import Flaw
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.limit import rate_at_limit
 from ism_desktop.core.model import Blend, Model
 from ism_desktop.core.parts import deal, group_parts
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.rates import ErrorRate
+from ism_desktop.core.rates import ErrorRate, placements
 from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings, Summary
 from ism_desktop.core.records import Array
 from ism_desktop.core.study import Correction, GoodFit
 from ism_desktop.core.tuning import PRIOR, Defect, Trial, apply_clicks, defect_margins, try_choices, tune
+from ism_desktop.core.wording import tr
 from ism_desktop.station import lessons
 from ism_desktop.station.defect_picture import DefectPicture
-from ism_desktop.station.good_parts import GoodParts
+from ism_desktop.station.good_parts import GoodParts, Survey
 from ism_desktop.station.inspector import Inspector, Scorer
 from ism_desktop.station.reading import plan_belt
 
@@ -32,6 +34,8 @@ class Ranked:
     example: Example
     score: float
     set_aside: bool
+    part: int
+    flaw: Flaw
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +48,19 @@ class Taught:
     missed: Sequence[Example]
     """The defects that would have passed, had they not been taught."""
     notes: Sequence[str]
+    flawed: dict[Flaw, list[Example]]
+    defect_scores: Array
+    """Left-out scores, and beside them the part that each picture shows, parallel to `lesson.bad`."""
+    defect_parts: Array
 
     @property
     def recipe(self) -> Recipe:
         return self.inspector.recipe
+
+    def rates_at(self, limit: float) -> tuple[ErrorRate, ErrorRate]:
+        """False rejects and escapes, were the limit set there by hand."""
+        scores, parts = np.array([(ranked.score, ranked.part) for ranked in self.ranking]).T
+        return ErrorRate.count(scores >= limit, parts), ErrorRate.count(self.defect_scores < limit, self.defect_parts)
 
 
 class Teacher:
@@ -58,6 +71,9 @@ class Teacher:
         self._good: GoodParts | None = None
         self._good_key: object = None
         self._pictures: dict[str, DefectPicture] = {}
+        self._survey = Survey()
+        self._trial: Trial | None = None
+        self._rest: dict[str, float] = {}
 
     def preview(self, lesson: Lesson, progress: Progress = silent) -> Taught:
         """Quick after a click: the prior's settings, and a limit from a sample of fixed size."""
@@ -69,35 +85,49 @@ class Teacher:
 
     def forget(self) -> None:
         """Free the cells of the good parts, which are most of teaching's memory."""
-        self._good, self._pictures = None, {}
+        self._good, self._pictures, self._trial, self._survey, self._rest = None, {}, None, Survey(), {}
+
+    def rank_rest(self, progress: Progress = silent) -> list[Ranked]:
+        """Score the pictures that the latest preview did not. Cancelled, it goes on from there the next time."""
+        if (good := self._good) is None or self._trial is None:
+            return []
+        scores = self._left_out_scores(good, self._trial, progress, self._rest)[1]
+        return [_ranked(good, picture, score, good.set_aside[picture]) for picture, score in enumerate(scores)]
 
     def _teach(self, lesson: Lesson, progress: Progress, thorough: bool) -> Taught:
         if len(lesson.bad) > MAX_DEFECT_PICTURES or len(lesson.examples) > lessons.MAX_PICTURES:
             raise Refusal(
-                f"A recipe takes at most {MAX_DEFECT_PICTURES} defect pictures and {lessons.MAX_PICTURES} pictures in "
-                f"all, and this one has {len(lesson.bad)} and {len(lesson.examples)}. Remove some."
+                tr(
+                    "A recipe takes at most {} defect pictures and {} pictures in all, and this one has {} and {}. "
+                    "Remove some."
+                ).format(MAX_DEFECT_PICTURES, lessons.MAX_PICTURES, len(lesson.bad), len(lesson.examples))
             )
         good = self._good_parts(lesson, progress)
         bad, defects, notes = self._defects(good, lesson.bad, progress)
         trial = tune(good.left_out, defects, progress) if thorough else try_choices(good.left_out, defects, [PRIOR])[0]
-        pictures, scores = self._left_out_scores(good, trial, progress) if thorough else (good.sample, trial.good)
+        self._trial = trial
+        pictures, scores = self._left_out_scores(good, trial, progress, {}) if thorough else (good.sample, trial.good)
         parts = good.parts[pictures]
         if thorough:
             trial = replace(trial, good=np.repeat(scores, good.votes))
         limit = lesson.rule.limit(trial.good, len(set(parts)), trial.defects)
         missed = defect_margins(good.left_out, len(set(parts)), defects, trial, lesson.rule, progress) < 0
+        defect_parts = np.array([defect.part for defect in defects])
         summary = Summary(
             good_pictures=len(good.examples),
             defect_pictures=len(defects),
             defect_spots=sum(len(defect.patches) for defect in defects),
             false_rejects=ErrorRate.count(scores >= limit, parts),
-            escapes=ErrorRate.count(missed, np.array([defect.part for defect in defects])),
+            escapes=ErrorRate.count(missed, defect_parts),
             tail_rate=rate_at_limit(trial.good, limit),
             choice=asdict(trial.choice),
             backend=self.backend.name,
+            auroc=float(placements(trial.good, trial.defects).mean()) if defects else None,
         )
         model = _model(good, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
-        usable = lessons.remove(lesson, set(lesson.examples) - set(good.examples) - set(bad) - set(lesson.empty))
+        used = {example.sha256 for example in (*good.examples, *bad, *lesson.empty)}
+        unusable = [example for example in lesson.examples if example.sha256 not in used]
+        usable = lessons.remove(lesson, unusable)
         levels = good.levels[~good.set_aside]
         settings = Settings(
             view=good.reader.lens.view,
@@ -114,15 +144,20 @@ class Teacher:
         inspector.recipe = replace(inspector.recipe, settings=replace(settings, probe_scores=probe_scores))
 
         aside = good.set_aside[pictures] | (good.unsorted[pictures] & ~good.fitted[pictures] & (scores >= limit))
-        ranking = [Ranked(good.examples[pictures[i]], float(scores[i]), bool(aside[i])) for i in np.argsort(-scores)]
+        ranking = [_ranked(good, pictures[i], scores[i], aside[i]) for i in np.argsort(-scores)]
+        flawed: dict[Flaw, list[Example]] = {}
+        for example, flaw in zip(good.examples, good.flaws, strict=True):
+            flawed.setdefault(flaw, []).append(example)
         missed_examples = [example for example, passed in zip(bad, missed, strict=True) if passed]
-        return Taught(usable, inspector, ranking, missed_examples, good.notes + notes)
+        return Taught(
+            usable, inspector, ranking, missed_examples, good.notes + notes, flawed, trial.defects, defect_parts
+        )
 
     def _good_parts(self, lesson: Lesson, progress: Progress) -> GoodParts:
-        key = lesson.good, lesson.unsorted, lesson.framing
+        key = lessons.good_key(lesson)
         if self._good is None or key != self._good_key:
-            self.forget()
-            self._good, self._good_key = GoodParts(self.backend, lesson, progress), key
+            self._good, self._pictures, self._trial = None, {}, None
+            self._good, self._good_key = GoodParts(self.backend, lesson, progress, self._survey), key
         return self._good
 
     def _defects(
@@ -130,12 +165,12 @@ class Teacher:
     ) -> tuple[list[Example], list[Defect], list[str]]:
         """The usable defect pictures, what they teach, and a note for each unusable one."""
         bad, pictures, notes = [], [], []
-        for example in tracked(offered, len(offered), "Reading defects", progress):
+        for example in tracked(offered, len(offered), tr("Reading defects"), progress):
             if example.sha256 not in self._pictures:
                 seen = good.reader.see(example)
                 if isinstance(seen, BadPicture):
                     if example.clicks:
-                        raise Refusal(f"The clicked picture {example.name} cannot be used. {seen}")
+                        raise Refusal(tr("The clicked picture {} cannot be used. {}").format(example.name, seen))
                     notes.append(lessons.unreadable_note(example.name, seen))
                     continue
                 self._pictures[example.sha256] = DefectPicture(good, seen)
@@ -151,18 +186,25 @@ class Teacher:
         ]
         return bad, defects, notes
 
-    def _left_out_scores(self, good: GoodParts, trial: Trial, progress: Progress) -> tuple[Array, Array]:
+    def _left_out_scores(
+        self, good: GoodParts, trial: Trial, progress: Progress, known: dict[str, float]
+    ) -> tuple[Array, Array]:
         """All good pictures and their left-out scores. Those outside the sample go through the network again."""
-        scores = np.full(len(good.examples), np.nan)
+        scores = np.array([known.get(example.sha256, np.nan) for example in good.examples])
         scores[good.sample] = trial.good
         for fold, (fit, correction) in enumerate(zip(good.left_out.fits, trial.corrections, strict=True)):
             rest = np.flatnonzero(np.isnan(scores) & (good.folds == fold))
             if len(rest):
                 scorer = Scorer(self.backend, good.reader.lens, _model(good, fit, correction, trial.blend))
-                stage = f"Scoring left-out parts, round {fold + 1} of {len(trial.corrections)}"
+                stage = tr("Scoring left-out parts, round {} of {}").format(fold + 1, len(trial.corrections))
                 prepared = good.reader.prepare([good.examples[picture] for picture in rest], stage, progress)
-                scores[rest] = [scorer(picture.pixels)[0] for picture in prepared]
+                for picture, each in zip(rest, prepared, strict=True):
+                    scores[picture] = known[good.examples[picture].sha256] = scorer(each.pixels)[0]
         return np.arange(len(scores)), scores
+
+
+def _ranked(good: GoodParts, picture: int, score: float, set_aside: bool) -> Ranked:
+    return Ranked(good.examples[picture], float(score), bool(set_aside), int(good.parts[picture]), good.flaws[picture])
 
 
 def _model(good: GoodParts, fit: GoodFit, correction: Correction, blend: Blend) -> Model:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ism_desktop.core.errors import Cancelled, Refusal
 from ism_desktop.core.progress import Progress
+from ism_desktop.core.wording import tr
 
 T = TypeVar("T")
 _CAPACITY = 16
@@ -40,7 +41,9 @@ class Job:
             self.deliver = partial(self._failed, str(Refusal.of_disk(error)))
         except Exception as error:
             logging.getLogger(__name__).exception("A job failed")
-            self.deliver = partial(self._failed, f"That failed ({type(error).__name__}). The log has the details.")
+            self.deliver = partial(
+                self._failed, tr("That failed ({}). The log has the details.").format(type(error).__name__)
+            )
 
 
 class Worker:
@@ -67,13 +70,16 @@ class Worker:
             self.jobs.append(job)
             self._waiting.put_nowait(job)
         else:
-            failed("The station is busy. Try again in a moment.")
+            failed(tr("The station is busy. Try again in a moment."))
         return job
 
     def deliver(self) -> None:
         while self.jobs and (deliver := self.jobs[0].deliver):
             self.jobs.popleft()
-            deliver()
+            try:
+                deliver()
+            except Refusal as error:
+                self._failed(str(error))
 
     def cancel(self) -> None:
         for job in self.jobs:

@@ -14,12 +14,12 @@ import filelock
 import ism_desktop.core
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import file_sha256, sha256, write_atomically
 from ism_desktop.storage.folders import cache_folder
 from ism_desktop.storage.weights import SHA256
 
 _FILES = ("features.xml", "features.bin", "responses.xml", "responses.bin")
-_STAGE = "Preparing the network for this PC (once)"
 _CORE = Path(ism_desktop.core.__file__).parent
 
 
@@ -33,7 +33,7 @@ def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder.parent / "build.lock")
     while not lock.is_locked:
-        progress(_STAGE, 0, 0)
+        _waiting(progress)
         with contextlib.suppress(filelock.Timeout):
             lock.acquire(timeout=0.1)
     try:
@@ -45,6 +45,10 @@ def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
     finally:
         lock.release()
     return folder
+
+
+def _waiting(progress: Progress) -> None:
+    progress(tr("Preparing the network for this PC (once)"), 0, 0)
 
 
 def _checksums(folder: Path) -> bytes:
@@ -65,7 +69,7 @@ def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> N
         with subprocess.Popen(command, stdout=output, stderr=output, cwd=_CORE.parents[1]) as process:
             try:
                 while process.poll() is None:
-                    progress(_STAGE, 0, 0)
+                    _waiting(progress)
                     with contextlib.suppress(subprocess.TimeoutExpired):
                         process.wait(0.1)
             finally:
@@ -73,4 +77,4 @@ def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> N
         if process.returncode:
             output.seek(0)
             logging.getLogger(__name__).error("Building failed:\n%s", output.read().decode(errors="replace"))
-            raise Refusal("The network could not be prepared for OpenVINO. The log says why; try installing again.")
+            raise Refusal(tr("The network could not be prepared for OpenVINO. The log says why; try installing again."))

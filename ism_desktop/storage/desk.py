@@ -10,6 +10,7 @@ import filelock
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Pixels
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import rename, sha256, write_atomically
 from ism_desktop.storage.folders import data_folder
@@ -21,6 +22,7 @@ _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com
 @dataclass(frozen=True)
 class Desk:
     running_recipe: Path | None = None
+    screen: str = ""
     draft_recipe: Path | None = None
     """The recipe that the draft continues; None for a new one."""
     draft_name: str = ""
@@ -36,7 +38,9 @@ def claim_data_folder() -> filelock.BaseFileLock:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise Refusal(
-            f"A station is already open on {data_folder()}. Close it, or give this one its own ISM_DESKTOP_HOME."
+            tr("A station is already open on {}. Close it, or give this one its own ISM_DESKTOP_HOME.").format(
+                data_folder()
+            )
         ) from None
     return lock
 
@@ -68,12 +72,19 @@ def unused_recipe_name() -> str:
     return f"Recipe {number}"
 
 
+def tidy_name(name: str) -> str:
+    """The nearest name that a recipe may have."""
+    return _NOT_IN_NAMES.sub("_", name.strip()[:56].strip()) or "Recipe"
+
+
 def new_recipe_path(name: str) -> Path:
     name = name.strip()
     if not 0 < len(name) <= 60 or _NOT_IN_NAMES.search(name):
-        raise Refusal(f"'{name}' cannot be a recipe's name. Use up to 60 letters, digits, spaces and dashes.")
+        raise Refusal(
+            tr("'{}' cannot be a recipe's name. Use up to 60 letters, digits, spaces and dashes.").format(name)
+        )
     if any((recipes_folder() / name / "versions").glob("[0-9]*")):
-        raise Refusal(f"There is a recipe called '{name}' already. Choose another name.")
+        raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(name))
     return recipes_folder() / name
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import sha256, write_atomically
 
 FORMAT = 1
@@ -30,7 +31,9 @@ def read_document(path: Path, kind: type[T]) -> T:
             raise Damaged(f"{path.name} is far too large")
         document = msgspec.convert(json.loads(path.read_bytes()), _Envelope)
         if document.format > FORMAT:
-            raise Refusal(f"{path} was saved by a newer ISM Desktop (format {document.format}). Update this PC.")
+            raise Refusal(
+                tr("{} was saved by a newer ISM Desktop (format {}). Update this PC.").format(path, document.format)
+            )
         if document.format != FORMAT or document.sha256 != _checksum(document.content):
             raise Damaged(f"{path.name} fails its checksum")
         return msgspec.convert(document.content, kind, str_keys=True, dec_hook=lambda _, text: Path(text))

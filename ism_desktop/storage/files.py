@@ -1,6 +1,7 @@
 """Writing that survives a power cut, and checksums."""
 
 import hashlib
+import itertools
 import os
 import sys
 import time
@@ -23,6 +24,13 @@ def file_sha256(path: Path) -> str:
 def scratch_name(path: Path) -> Path:
     """A hidden name beside `path`, so that renaming is atomic and nobody reads a half-written file."""
     return path.with_name(f".{uuid.uuid4().hex}.partial")
+
+
+def unused_path(path: Path) -> Path:
+    """The path itself, or with a number added, so that nothing is written over."""
+    stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
+    names = itertools.chain([path], (path.with_name(f"{stem} {number}{suffix}") for number in itertools.count(2)))
+    return next(name for name in names if not name.exists())
 
 
 def write_atomically(path: Path, data: bytes, private: bool = False) -> None:

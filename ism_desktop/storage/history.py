@@ -8,6 +8,7 @@ from pathlib import Path
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Correction, Part
 from ism_desktop.core.records import WatchedFile
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.history_rows import COLUMNS, storable, to_row
 
@@ -47,7 +48,7 @@ def history_folder() -> Path:
 def _version(database: sqlite3.Connection, path: Path) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > SCHEMA_VERSION:
-        raise Refusal(f"{path} was written by a newer ISM Desktop (schema {version}). Update this PC.")
+        raise Refusal(tr("{} was written by a newer ISM Desktop (schema {}). Update this PC.").format(path, version))
     return version
 
 
@@ -66,7 +67,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
             yield database
     except sqlite3.DatabaseError as error:
         raise Refusal(
-            f"The history {path} cannot be read: {error}. Restore it from a backup, or move it away."
+            tr("The history {} cannot be read: {}. Restore it from a backup, or move it away.").format(path, error)
         ) from error
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ism_desktop.core.progress import Progress, silent
+from ism_desktop.core.wording import tr
 from ism_desktop.storage import history_search
 from ism_desktop.storage.files import replacing
 from ism_desktop.storage.history_rows import TABLE_COLUMNS, iso_time, table_row
@@ -33,7 +34,7 @@ def copy_pictures(
     query = f"SELECT file, verdict, correction FROM pictures CROSS JOIN parts USING (number) WHERE {clause}"
     rows, copied = database.execute(query, values).fetchall(), 0
     for file, verdict, correction in rows:
-        progress("", copied, len(rows))
+        progress(tr("Exporting"), copied, len(rows))
         # Retention may take a picture at any moment.
         with contextlib.suppress(FileNotFoundError), (folder / file).open("rb") as source:
             with replacing(target / (correction or verdict) / f"part-{Path(file).name}") as copy:

@@ -3,12 +3,14 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ism_desktop.core.part import Correction, Part, Purpose
 from ism_desktop.core.records import Verdict
 from ism_desktop.storage.history_rows import from_row, storable
+
+_SPANS_S, _MOST_SPANS = (10, 60, 300, 900, 3600, 4 * 3600, 86_400, 7 * 86_400), 48
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,65 @@ def audit_log(database: sqlite3.Connection, which: Filter) -> Iterator[tuple[flo
     """Time, who, event and detail. Only the filter's times count."""
     clause, values = Filter(which.since, which.until).clause()
     return database.execute(f"SELECT time, who, event, detail FROM audit WHERE {clause} ORDER BY id", values)
+
+
+def latest_events(database: sqlite3.Connection, which: Filter, most: int) -> list[tuple[float, str, str, str]]:
+    """As `audit_log`, but the newest first."""
+    clause, values = Filter(which.since, which.until).clause()
+    query = f"SELECT time, who, event, detail FROM audit WHERE {clause} ORDER BY id DESC LIMIT ?"
+    return database.execute(query, [*values, most]).fetchall()
+
+
+def page(database: sqlite3.Connection, which: Filter, most: int, below: int | None = None) -> list[Part]:
+    """The newest first, from below this number."""
+    clause, values = which.clause()
+    # Numbers first, which an index can give without reading each row.
+    numbers = f"SELECT number FROM parts WHERE {clause} AND number < ? ORDER BY number DESC LIMIT ?"
+    query = f"SELECT * FROM parts WHERE number IN ({numbers}) ORDER BY number DESC"
+    return list(map(from_row, database.execute(query, [*values, below or 2**63 - 1, most])))
+
+
+def count(database: sqlite3.Connection, which: Filter) -> int:
+    clause, values = which.clause()
+    return int(database.execute(f"SELECT count(*) FROM parts WHERE {clause}", values).fetchone()[0])
+
+
+@dataclass(frozen=True)
+class Span:
+    start: float
+    ok: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Of production parts alone."""
+
+    verdicts: Counter[Verdict]
+    simulated: int
+    first: float
+    last: float
+    span_s: float
+    spans: list[Span]
+    defects: list[tuple[str, int]]
+    """Rejects that nobody has called good, and confirmed defects, by name. The commonest come first."""
+
+
+def overview(database: sqlite3.Connection, which: Filter) -> Overview:
+    clause, values = replace(which, purpose=Purpose.PRODUCTION).clause()
+    first, last, simulated = database.execute(
+        f"SELECT ifnull(min(time), 0), ifnull(max(time), 0), total(simulated) FROM parts WHERE {clause}", values
+    ).fetchone()
+    span_s = next((span for span in _SPANS_S if last - first <= _MOST_SPANS * span), (last - first) / _MOST_SPANS)
+    start = first // min(span_s, 3600) * min(span_s, 3600)
+    query = (
+        f"SELECT CAST((time - ?) / ? AS INTEGER), total(verdict = 'OK'), count(*) FROM parts WHERE {clause} GROUP BY 1"
+    )
+    spans = [
+        Span(start + n * span_s, int(ok), total) for n, ok, total in database.execute(query, [start, span_s, *values])
+    ]
+    defective = "(correction = 'defect' OR (verdict = 'NG' AND correction = ''))"
+    query = f"SELECT defect, count(*) FROM parts WHERE {clause} AND {defective} GROUP BY 1 ORDER BY 2 DESC LIMIT 50"
+    defects = database.execute(query, values).fetchall()
+    verdicts = verdict_counts(database, replace(which, purpose=Purpose.PRODUCTION))
+    return Overview(verdicts, int(simulated), first, last, span_s, spans, defects)

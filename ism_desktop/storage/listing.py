@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
 
 READABLE_SUFFIXES = (".bmp", ".gif", ".jfif", ".jpe", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
 # These are listed too, so that such a part gets a FAULT instead of going by unseen.
@@ -35,22 +36,24 @@ def find_pictures(paths: Iterable[Path]) -> list[Path]:
         if path.is_file():
             found.append(path)
         elif not path.is_dir():
-            raise Refusal(f"There is no folder or file {path}. Check the path.")
+            raise Refusal(tr("There is no folder or file {}. Check the path.").format(path))
         elif pictures := [path / name for name in counted(walk_names(path))]:
             found += pictures
         else:
-            raise Refusal(f"The folder {path} has no pictures. Choose one with PNG, JPEG, BMP or TIFF files.")
+            raise Refusal(
+                tr("The folder {} has no pictures. Choose one with PNG, JPEG, BMP or TIFF files.").format(path)
+            )
     return list(dict.fromkeys(found))
 
 
+def counting_key(name: str) -> tuple[list[str], str, str]:
+    """Sorts as people count, with each folder's files before its sub-folders."""
+    *folders, file = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()).split("/")
+    return folders, file, name
+
+
 def counted(names: Iterable[str]) -> list[str]:
-    """In the order in which people count, with each folder's files before its sub-folders."""
-
-    def place(name: str) -> tuple[list[str], str, str]:
-        *folders, file = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()).split("/")
-        return folders, file, name
-
-    return sorted(names, key=place)
+    return sorted(names, key=counting_key)
 
 
 def _raise(error: OSError) -> None:

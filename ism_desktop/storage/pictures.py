@@ -10,12 +10,11 @@ from PIL import ExifTags, Image, ImageOps
 
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.records import Frame, Pixels
+from ism_desktop.core.wording import tr
 
 MAX_PIXELS = 100_000_000
 MAX_BYTES = 1_000_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF")
-_TOO_LARGE = f"more than {MAX_PIXELS // 10**6} megapixels. Use a smaller picture."
-_CUT_OFF = "The file is cut off or damaged. Take or copy the picture again."
 
 # The size is checked below, and Pillow's other warnings are about metadata that is not used.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -24,10 +23,12 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise BadPicture(f"The file is larger than {MAX_BYTES // 10**9} GB. Use a smaller picture.")
+            raise BadPicture(tr("The file is larger than {} GB. Use a smaller picture.").format(MAX_BYTES // 10**9))
         return path.read_bytes()
     except OSError as error:
-        raise BadPicture(f"The file cannot be read: {error.strerror}. Check that it is there and readable.") from error
+        raise BadPicture(
+            tr("The file cannot be read: {}. Check that it is there and readable.").format(error.strerror)
+        ) from error
 
 
 def read_frame(path: Path, name: str) -> Frame:
@@ -44,7 +45,7 @@ def upright_size(data: bytes) -> tuple[int, int]:
         # Pillow has already turned a TIFF's size, and would decode a PNG to look for its orientation.
         turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
     except Exception as error:
-        raise BadPicture(_CUT_OFF) from error
+        raise _cut_off() from error
     return (image.height, image.width) if turned else image.size
 
 
@@ -56,11 +57,15 @@ def decode(data: bytes) -> Pixels:
     except BadPicture:
         raise
     except Exception as error:  # Decoders raise all kinds of errors for broken files.
-        raise BadPicture(_CUT_OFF) from error
+        raise _cut_off() from error
 
 
 def encode_png(pixels: Pixels) -> bytes:
     return _encode(pixels, ".png")
+
+
+def encode_jpeg(pixels: Pixels) -> bytes:
+    return _encode(pixels, ".jpg")
 
 
 def encode_tiff(pixels: Pixels) -> bytes:
@@ -73,17 +78,25 @@ def _encode(pixels: Pixels, suffix: str, *options: int) -> bytes:
     return cv2.imencode(suffix, ordered, options)[1].tobytes()
 
 
+def _cut_off() -> BadPicture:
+    return BadPicture(tr("The file is cut off or damaged. Take or copy the picture again."))
+
+
+def _too_large() -> BadPicture:
+    return BadPicture(tr("The picture has more than {} megapixels. Use a smaller picture.").format(MAX_PIXELS // 10**6))
+
+
 def _open(data: bytes) -> Image.Image:
     if not data:
-        raise BadPicture("The file is empty. Take or copy the picture again.")
+        raise BadPicture(tr("The file is empty. Take or copy the picture again."))
     try:
         image = Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError as error:
-        raise BadPicture(f"The picture has {_TOO_LARGE}") from error
+        raise _too_large() from error
     except Exception as error:
-        raise BadPicture("The file is damaged, or is not a PNG, JPEG, BMP, TIFF or WebP picture.") from error
+        raise BadPicture(tr("The file is damaged, or is not a PNG, JPEG, BMP, TIFF or WebP picture.")) from error
     if image.width * image.height > MAX_PIXELS:
-        raise BadPicture(f"The picture is {image.width} x {image.height}, {_TOO_LARGE}")
+        raise _too_large()
     return image
 
 
@@ -102,10 +115,10 @@ def _with_opencv(data: bytes, image: Image.Image) -> Pixels:
         image.load()  # OpenCV fills a damaged strip without a word.
     # A writer that sizes the file first leaves zeros where the end mark belongs, and the decoder paints them grey.
     elif image.format != "PNG" and data.find(b"\xff\xd9", image.fp.tell()) < 0:  # type: ignore[attr-defined]
-        raise BadPicture(_CUT_OFF)
+        raise _cut_off()
     pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     if pixels is None:
-        raise BadPicture(_CUT_OFF)
+        raise _cut_off()
     return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
 
 
@@ -118,7 +131,7 @@ def _with_pillow(image: Image.Image) -> Pixels:
         return np.asarray(image.convert("L" if image.mode in ("1", "L", "LA") else "RGB"))
     values = np.asarray(image)
     if not 0 <= values.min() <= values.max() <= 65535:
-        raise BadPicture("The picture has values that are not numbers from 0 to 65535. Save it with 8 or 16 bits.")
+        raise BadPicture(tr("The picture has values that are not numbers from 0 to 65535. Save it with 8 or 16 bits."))
     if image.mode == "F":
         values = np.rint(values * 65535 if values.max() <= 1 else values)
     return values.astype(np.uint16)

@@ -16,6 +16,7 @@ from ism_desktop.core.model import Blend, Model
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings
 from ism_desktop.core.view import Lens
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
@@ -67,7 +68,7 @@ def read_recipe(folder: Path) -> Recipe:
 def example_bytes(example: Example) -> bytes:
     data = read_bytes(example.path)
     if sha256(data) != example.sha256:
-        raise BadPicture("The file has changed since it was added. Add it again.")
+        raise BadPicture(tr("The file has changed since it was added. Add it again."))
     return data
 
 
@@ -81,7 +82,7 @@ class RecipeFolder:
 
     def latest(self) -> int:
         if not (versions := self.versions()):
-            raise Refusal(f"There is no recipe in {self.path}. Check the path, or teach one first.")
+            raise Refusal(tr("There is no recipe in {}. Check the path, or teach one first.").format(self.path))
         return versions[-1]
 
     def version_folder(self, version: int) -> Path:
@@ -107,27 +108,33 @@ class RecipeFolder:
     @contextmanager
     def _reading(self, version: int) -> Iterator[Path]:
         if version not in self.versions():
-            raise Refusal(f"The recipe {self.path} has no version {version}. Its latest is {self.latest()}.")
+            raise Refusal(
+                tr("The recipe {} has no version {}. Its latest is {}.").format(self.path, version, self.latest())
+            )
         try:
             yield self.version_folder(version)
         except Damaged as error:
             raise Refusal(
-                f"Version {version} of the recipe {self.path} is damaged: {error}. "
-                "Copy the recipe from a backup, use an earlier version, or teach it again."
+                tr(
+                    "Version {} of the recipe {} is damaged: {}. Copy the recipe from a backup, use an earlier "
+                    "version, or teach it again."
+                ).format(version, self.path, error)
             ) from error
 
     def check_writable(self) -> None:
         """Refuse a place that holds something else, before any time is spent on teaching."""
         taken = self.path.is_file() or any(self.path.glob("[!.]*"))
         if taken and not (self.path / "versions").is_dir():
-            raise Refusal(f"{self.path} exists and is not a recipe. Name a new or empty folder for the recipe.")
+            raise Refusal(
+                tr("{} exists and is not a recipe. Name a new or empty folder for the recipe.").format(self.path)
+            )
 
     def save(self, recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> int:
         """Add a version and return its number. It appears whole or not at all."""
         self.check_writable()
         for name in ("versions", "pictures"):
             (self.path / name).mkdir(parents=True, exist_ok=True)
-        for example in tracked(lesson.examples, len(lesson.examples), "Saving pictures", progress):
+        for example in tracked(lesson.examples, len(lesson.examples), tr("Saving pictures"), progress):
             self._store(example)
         sync_folder(self.path / "pictures")
         scratch = scratch_name(self.version_folder(0))

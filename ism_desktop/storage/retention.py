@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import sqlite3
 from typing import Any
 
 from ism_desktop.storage.history import History
@@ -19,6 +20,12 @@ def disk_is_low(history: History) -> bool:
     return shutil.disk_usage(history.folder).free < LEAST_FREE_BYTES
 
 
+def used_bytes(database: sqlite3.Connection) -> tuple[float, float]:
+    """By the rows, and by the pictures."""
+    size, pages, free = (database.execute(f"PRAGMA {name}").fetchone()[0] for name in _PAGE_FACTS)
+    return size * (pages - free), database.execute("SELECT total(bytes) FROM pictures").fetchone()[0]
+
+
 def trim(history: History, keep: Retention, now: float) -> bool:
     """Remove a batch of what is due, so that new parts never wait long, and say whether there may be more."""
     database = history.database
@@ -28,9 +35,8 @@ def trim(history: History, keep: Retention, now: float) -> bool:
         return True
     if _drop_parts(history, "time < ?", part_age):
         return True
-    size, pages, free = (database.execute(f"PRAGMA {name}").fetchone()[0] for name in _PAGE_FACTS)
-    rows_bytes = size * (pages - free)
-    over = rows_bytes + database.execute("SELECT total(bytes) FROM pictures").fetchone()[0] - 1e9 * keep.gigabytes
+    rows_bytes, picture_bytes = used_bytes(database)
+    over = rows_bytes + picture_bytes - 1e9 * keep.gigabytes
     # Twice the floor, so that the station makes room before it has to raise the alarm.
     short = 2 * LEAST_FREE_BYTES - shutil.disk_usage(history.folder).free
     if max(over, short) > 0 and _drop_pictures(history, "1", enough_bytes=max(over, short)):

@@ -138,6 +138,8 @@ def changed(settings: StationSettings, changes: dict[str, Any]) -> StationSettin
         group, _, key = name.rpartition(".")
         if group != "recipes" and name not in flattened(settings):
             raise Refusal(tr("There is no setting {}.").format(name))
+        if isinstance(value, str) and type(dotted(settings).get(name)) in (int, float):
+            value = value.strip().replace(",", ".") if not re.search(r",\d{3}$", value.strip()) else value
         (plain[group] if group else plain)[key] = msgspec.to_builtins(value)
         plain["recipes"] = {number: folder for number, folder in plain["recipes"].items() if folder}
         try:

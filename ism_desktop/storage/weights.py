@@ -6,6 +6,7 @@ from typing import Any
 
 from ism_desktop.core.errors import Cancelled, Refusal
 from ism_desktop.core.progress import Progress
+from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import cache_folder
 
@@ -14,7 +15,6 @@ REVISION = "78f3ecfdb38e06d9b8397f662e7ab8fee96026fa"
 SHA256 = "5d061a3c593d795bfe682d9b152bafbcf550579873492def3515b46db1189888"
 SIZE_BYTES = 102_469_840
 _ADDRESS = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE}"
-_STAGE = "Downloading the network's weights (MB)"
 
 
 def find_weights(progress: Progress) -> Path:
@@ -22,23 +22,28 @@ def find_weights(progress: Progress) -> Path:
     if named := os.environ.get("ISM_DESKTOP_WEIGHTS"):
         path = Path(named)
         if not _is_whole(path):
-            state = "is damaged or holds other weights" if path.is_file() else "does not exist"
-            raise Refusal(f"The weights file {path}, named by ISM_DESKTOP_WEIGHTS, {state}. Get it from {_ADDRESS}")
+            state = tr("It is damaged or holds other weights.") if path.is_file() else tr("It does not exist.")
+            raise Refusal(tr("ISM_DESKTOP_WEIGHTS names the file {}. {} Get it from {}").format(path, state, _ADDRESS))
         return path
     path = cache_folder() / FILE
     if not _is_whole(path):
-        state = "damaged" if path.exists() else "missing"
+        state = tr("The network's weights are damaged.") if path.exists() else tr("The network's weights are missing.")
         try:
             _download(path, progress)
         except Cancelled:
             raise
         except Exception as error:
             raise Refusal(
-                f"The network's weights are {state}, and the download failed ({type(error).__name__}). Connect to the "
-                f"internet, or get {_ADDRESS} on another PC and save it as {path}"
+                tr(
+                    "{} The download failed ({}). Connect to the internet, or get {} on another PC and save it as {}"
+                ).format(state, type(error).__name__, _ADDRESS, path)
             ) from error
         if not _is_whole(path):
-            raise Refusal(f"The downloaded weights {path} fail their checksum. Try again, or get them from {_ADDRESS}")
+            raise Refusal(
+                tr("The downloaded weights {} fail their checksum. Try again, or get them from {}").format(
+                    path, _ADDRESS
+                )
+            )
     return path
 
 
@@ -50,6 +55,8 @@ def _download(path: Path, progress: Progress) -> None:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
+    stage = tr("Downloading the network's weights (MB)")
+
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
             self.received = options.get("initial", 0)
@@ -57,8 +64,8 @@ def _download(path: Path, progress: Progress) -> None:
 
         def update(self, n: int = 1) -> None:
             self.received += n
-            progress(_STAGE, min(self.received, SIZE_BYTES) // 10**6, SIZE_BYTES // 10**6)
+            progress(stage, min(self.received, SIZE_BYTES) // 10**6, SIZE_BYTES // 10**6)
 
-    progress(_STAGE, 0, SIZE_BYTES // 10**6)
+    progress(stage, 0, SIZE_BYTES // 10**6)
     options: dict[str, Any] = {"local_dir": path.parent, "force_download": path.exists(), "tqdm_class": Reporter}
     hf_hub_download(REPOSITORY, FILE, revision=REVISION, **options)

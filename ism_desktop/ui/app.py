@@ -9,6 +9,7 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
 from ism_desktop.station.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.window import MainWindow
@@ -19,23 +20,23 @@ def run_window(demo: bool) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no screen to open the window on. Start it from a desktop, or see `ism-desktop --help`.")
     session = Session()
-    app = QApplication(sys.argv[:1])
+    app = _application(session.station.settings.scale)
     theme.apply(app)
     window = MainWindow(session)
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
-        session.warning = f"Something went wrong in the window ({kind.__name__}). The log has the details."
+        window.refuse(tr("Something went wrong in the window ({}). The log has the details.").format(kind.__name__))
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.quit())
     if demo:
-        window.show_screen(window.run_screen)
+        window.show_screen("run")
         session.run_demo()
     else:
         session.resume()
-    window.showMaximized()
+    window.showFullScreen() if session.station.settings.full_screen else window.showMaximized()
     status = app.exec()
     window.close()
     if not window.stopped_cleanly:
@@ -43,3 +44,15 @@ def run_window(demo: bool) -> int:
         logging.shutdown()
         os._exit(status)
     return status
+
+
+def _application(scale: float) -> QApplication:
+    """Qt reads its scale only when it starts, and knows the screen only afterwards, so it may have to start twice."""
+    app = QApplication(sys.argv[:1])
+    size = app.primaryScreen().size()
+    scale = scale or theme.fitting_scale(size.width(), size.height())
+    if scale == 1 or "QT_SCALE_FACTOR" in os.environ:
+        return app
+    app.shutdown()
+    os.environ["QT_SCALE_FACTOR"] = str(scale)
+    return QApplication(sys.argv[:1])

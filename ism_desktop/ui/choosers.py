@@ -1,59 +1,100 @@
 """Choosing files and sources. Nothing here is modal, so the line stays in view and can be stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from ism_desktop.devices.sources import SourceChoice, SourceKind
+from ism_desktop.core.source_choice import SourceChoice, SourceKind
+from ism_desktop.core.wording import tr
+from ism_desktop.station.cameras import plugged_in, search_basler
+from ism_desktop.station.session import Session
+from ism_desktop.ui import theme
+from ism_desktop.ui.controls import Action, Button, Field, attempt, label
+from ism_desktop.ui.layout import column, even, row
 
-_CAMERAS = 3
+FOLDER, FILE, FILES = (
+    QFileDialog.FileMode.Directory,
+    QFileDialog.FileMode.ExistingFile,
+    QFileDialog.FileMode.ExistingFiles,
+)
 
 
 def choose(
-    parent: QWidget,
-    title: str,
-    mode: QFileDialog.FileMode,
-    then: Callable[[list[Path]], None],
-    start: Path | None = None,
+    owner: QWidget, title: str, mode: QFileDialog.FileMode, then: Callable[[list[Path]], object], names: str = ""
 ) -> None:
-    dialog = QFileDialog(parent.window(), title, str(start or ""))
+    dialog = QFileDialog(owner.window(), title, "", names)
     # The system's own dialog is always modal.
-    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    dialog.setOptions(QFileDialog.Option.DontUseNativeDialog)
     dialog.setFileMode(mode)
     dialog.setViewMode(QFileDialog.ViewMode.List)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    dialog.accepted.connect(lambda: attempt(owner, lambda: then([Path(name) for name in dialog.selectedFiles()])))
     dialog.resize(900, 540)
     dialog.show()
 
 
-class SourceMenu(QMenu):
-    def __init__(self, parent: QWidget, chosen: Callable[[SourceChoice], None], folders: bool) -> None:
-        super().__init__(parent)
-        self._parent, self._chosen = parent, chosen
-        for number in range(_CAMERAS):
-            choice = SourceChoice(SourceKind.CAMERA, str(number))
-            self.addAction(self.describe(choice), partial(self._pick, choice))
-        if folders:
-            self.addAction(self.tr("Folder…"), lambda: self._browse(SourceKind.FOLDER, self.tr("Folder to inspect")))
-        self.addAction(self.tr("Video file…"), lambda: self._browse(SourceKind.VIDEO, self.tr("Video to play")))
-        simulated = SourceChoice(SourceKind.SIMULATED)
-        self.addAction(self.describe(simulated), partial(self._pick, simulated))
+def choose_one(
+    owner: QWidget, title: str, mode: QFileDialog.FileMode, then: Callable[[Path], object], names: str = ""
+) -> None:
+    choose(owner, title, mode, lambda paths: then(paths[0]), names)
 
-    def describe(self, choice: SourceChoice) -> str:
-        if choice.kind is SourceKind.SIMULATED:
-            return self.tr("Simulated line")
-        if choice.kind is SourceKind.CAMERA:
-            return self.tr("USB camera {}").format(int(choice.address) + 1)
-        kind = self.tr("Folder {}") if choice.kind is SourceKind.FOLDER else self.tr("Video {}")
-        return kind.format(Path(choice.address).name)
 
-    def _pick(self, choice: SourceChoice, _checked: bool = False) -> None:
-        self._chosen(choice)
+def source_choices(
+    owner: QWidget, session: Session, chosen: Callable[[SourceChoice], object], folders: bool, replay: bool = False
+) -> Iterator[tuple[str, Action]]:
+    """The lines of a menu of sources."""
 
-    def _browse(self, kind: SourceKind, title: str) -> None:
-        mode = QFileDialog.FileMode.Directory if kind is SourceKind.FOLDER else QFileDialog.FileMode.ExistingFile
-        choose(self._parent, title, mode, lambda paths: self._chosen(SourceChoice(kind, str(paths[0]))))
+    def browse(kind: SourceKind, title: str, names: str = "") -> tuple[str, Action]:
+        mode = FILE if kind in (SourceKind.VIDEO, SourceKind.GENICAM) else FOLDER
+        then = ask_serial if kind is SourceKind.GENICAM else lambda path: chosen(SourceChoice(kind, str(path)))
+        return f"{title}…", partial(choose_one, owner, title, mode, then, names)
+
+    def ask_serial(producer: Path) -> None:
+        fields = [Field(tr("Serial number, if there are several cameras"))]
+        Question(
+            owner,
+            "GenICam",
+            fields,
+            lambda serial: chosen(SourceChoice(SourceKind.GENICAM, f"{producer}#{serial}".rstrip("#"))),
+        )
+
+    def ask_address() -> None:
+        fields = [
+            Field(tr("Address, such as rtsp://192.168.0.90/stream")),
+            Field(tr("User")),
+            Field(tr("Password"), secret=True),
+        ]
+        Question(owner, tr("Network camera"), fields, lambda *typed: chosen(SourceChoice.stream(*typed)))
+
+    for name, camera in plugged_in() + session.found_cameras:
+        yield name, partial(chosen, camera)
+    yield tr("Network camera") + "…", ask_address
+    yield tr("Search for Basler cameras"), partial(search_basler, session)
+    yield browse(SourceKind.GENICAM, tr("GenICam camera"), "GenTL (*.cti)")
+    if folders:
+        yield browse(SourceKind.FOLDER, tr("Watch a folder"))
+    if replay:
+        yield browse(SourceKind.REPLAY, tr("Replay a folder"))
+    yield browse(SourceKind.VIDEO, tr("Video file"))
+    yield tr("Simulated line"), partial(chosen, SourceChoice(SourceKind.SIMULATED))
+
+
+class Question(QDialog):
+    """A few fields in a small window."""
+
+    def __init__(self, owner: QWidget, title: str, fields: list[Field], answered: Callable[..., object]) -> None:
+        super().__init__(owner.window())
+        self.fields = fields
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.ok_button = Button(tr("OK"), self.accept, role="primary")
+        self.ok_button.setDefault(True)
+        self.accepted.connect(lambda: attempt(owner, lambda: answered(*(field.text() for field in fields))))
+        layout = column(row(label(title, "heading")), *fields, even(Button(tr("Cancel"), self.reject), self.ok_button))
+        layout.setContentsMargins(*[2 * theme.GAP_PX] * 4)
+        self.setLayout(layout)
+        self.setFixedWidth(640)
+        self.show()

@@ -1,38 +1,46 @@
 """The one line that says what is happening and what to do."""
 
-from collections.abc import Callable
-
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from ism_desktop.core.wording import tr
+from ism_desktop.station.messages import Level, Message
 from ism_desktop.station.worker import Job
 from ism_desktop.ui import theme
+from ism_desktop.ui.controls import Action, Button, label, restyle
+from ism_desktop.ui.layout import row
+
+_SIGNS = {Level.FAULT: "◆  ", Level.WARNING: "▲  ", Level.PLAIN: ""}
 
 
 class MessageLine(QFrame):
-    def __init__(self, cancel: Callable[[], None], acknowledge: Callable[[], None]) -> None:
+    def __init__(self, cancel: Action, acknowledge: Action) -> None:
         super().__init__()
         self.setObjectName("message")
-        self.setFixedHeight(64)
-        self.text, self.progress = theme.label(wrap=True), QProgressBar()
-        self.progress.setFixedSize(260, 32)
-        self.cancel_button = theme.button(self.tr("Cancel"), cancel, "Esc")
-        self.acknowledge_button = theme.button(self.tr("Acknowledge"), acknowledge)
-        layout = theme.row((self.text, 1), self.acknowledge_button, self.progress, self.cancel_button)
-        layout.setContentsMargins(theme.GAP_PX, 0, 2, 0)
+        self.setFixedHeight(theme.TOUCH_PX)
+        self.text, self.progress, self._message = label(wrap=True), QProgressBar(), Message("")
+        self.progress.setFixedSize(200, 32)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.cancel_button = Button(tr("Cancel"), cancel, "Esc", width=150)
+        self.acknowledge_button = Button(tr("Acknowledge"), acknowledge, "F8", width=150)
+        self.open_button = Button(tr("Open"), self._open, width=150)
+        layout = row((self.text, 1), self.open_button, self.acknowledge_button, self.progress, self.cancel_button)
+        layout.setContentsMargins(theme.GAP_PX, 0, 0, 0)
         self.setLayout(layout)
 
-    def show_message(self, text: str, level: str, job: Job | None) -> None:
-        """`level` is "fault", "warning" or empty."""
-        self.text.setText({"fault": "◆  ", "warning": "▲  "}.get(level, "") + text)
-        if level != self.property("level"):
-            self.setProperty("level", level)
-            for widget in (self, self.text):
-                widget.style().unpolish(widget)
-                widget.style().polish(widget)
-        self.acknowledge_button.setVisible(level == "warning")
+    def show_message(self, message: Message, job: Job | None) -> None:
+        self._message = message
+        self.text.setText(_SIGNS[message.level] + message.text)
+        restyle(self, "level", str(message.level))
+        self.acknowledge_button.setVisible(message.can_acknowledge)
+        self.open_button.setVisible(message.file is not None)
         for widget_of_job in (self.progress, self.cancel_button):
             widget_of_job.setVisible(job is not None)
         if job:
             _, done, total = job.progress
             self.progress.setMaximum(total)
             self.progress.setValue(done)
+
+    def _open(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._message.file)))

@@ -1,104 +1,185 @@
 """The Run screen."""
 
-from PySide6.QtWidgets import QWidget
+import time
+from pathlib import PurePath
 
-from ism_desktop.core import overlay
-from ism_desktop.core.records import Inspection, Verdict
-from ism_desktop.station.line import LineState, LineStatus
+from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.records import Verdict, clock
+from ism_desktop.core.source_choice import TriggerMode
+from ism_desktop.core.wording import tr
 from ism_desktop.station.session import Session
+from ism_desktop.station.spotlight import Held
+from ism_desktop.station.status import LineState, Status
+from ism_desktop.station.tally import Judged
 from ism_desktop.ui import theme
-from ism_desktop.ui.choosers import SourceMenu
-from ism_desktop.ui.picture import PictureView
-from ism_desktop.ui.plots import HeatLegend, TrendPlot
-from ism_desktop.ui.theme import button, column, label, row
-from ism_desktop.ui.verdict import VerdictTile
+from ism_desktop.ui.choosers import source_choices
+from ism_desktop.ui.controls import Action, Button, Field, label, restyle, toggle
+from ism_desktop.ui.correcting import Correcting, correction_words
+from ism_desktop.ui.counters import Counters
+from ism_desktop.ui.layout import SPARE, boxed, column, even, row
+from ism_desktop.ui.picture import Notes, PartPicture
+from ism_desktop.ui.plots import TrendPlot
+from ism_desktop.ui.rejects import RejectStrip
+from ism_desktop.ui.screen import Screen, shortcut
+from ism_desktop.ui.verdict import VerdictTile, spoken
+
+_SIDE_PX = 440
+_REDRAW_S = 0.09
 
 
-def tile_state(status: LineStatus) -> str:
+def tile_state(status: Status, judged: Judged | None) -> str:
     """A verdict is shown only while it is fresh."""
-    return status.live.verdict if status.live else status.state
+    return judged.part.verdict if judged and status.state is LineState.RUNNING else status.state
 
 
-class RunScreen(QWidget):
-    def __init__(self, session: Session) -> None:
+class RunScreen(Screen):
+    def __init__(self, session: Session, check_and_save: Action) -> None:
         super().__init__()
-        self._session = session
-        self._drawn: object = None
-        self.picture, self.caption = PictureView(), label()
-        self.caption.setFixedHeight(26)
-        self.tile, self.trend = VerdictTile(440, 220), TrendPlot()
-        self.trend.setMinimumHeight(110)
-        self.counters = {name: label(role="counter") for name in ("total", *Verdict)}
-        self.pace = label(role="secondary")
-        self.pace.setFixedHeight(22)
-        titles = [self.tr("Total"), *Verdict]
-        pairs = [column(label(t, "secondary"), (c, 1)) for t, c in zip(titles, self.counters.values(), strict=True)]
-        for pair in pairs:
-            pair.setSpacing(0)
-        counters = theme.panel(column((row(*zip(pairs, (3, 3, 2, 2), strict=True)), 1), self.pace))
-        counters.setFixedWidth(440)
-        self.source_button = button(self.tr("Source"))
-        self.source_menu = SourceMenu(self, session.runner.start, folders=True)
-        self.source_button.setMenu(self.source_menu)
-        self.heat_button = theme.toggle(self.tr("Heat map"), checked=True, key="H")
-        controls = row((self.source_button, 1), (self.heat_button, 1), HeatLegend())
-        side = column(self.tile, counters, controls)
-        side.addStretch()
-        self.setLayout(column((row((column(self.caption, (self.picture, 1)), 1), side), 4), (self.trend, 1)))
+        self._session, self._spotlight, station = session, session.spotlight, session.station
+        self._on_tile: Judged | None = None
+        self._drawn_at = 0.0
+        self.picture, self.caption = PartPicture(), label(role="caption")
+        self.caption.setFixedHeight(28)
+        self.tile, self.trend, self.counters = VerdictTile(_SIDE_PX, 220), TrendPlot(), Counters()
+        self.rejects, self.correcting = RejectStrip(session), Correcting(session, self.picture, self._hold)
+        for picker in (self.trend, self.rejects):
+            picker.picked.connect(self._spotlight.hold)
+        self.source_button = Button(tr("Source"))
+        self.source_button.offer(lambda: source_choices(self, session, session.start, folders=True, replay=True))
+        self.heat_button = toggle(tr("Heat map"), checked=True, key="H")
+        self.hold_button = toggle(tr("Hold picture"), self._toggle_hold, key="P")
+        self.trigger_button = Button(tr("Trigger"), station.trigger_by_hand, "Space", "primary")
+        self.lot = Field(tr("Lot"), station.set_lot)
+        self.check_button = Button(tr("Check with test parts"), self._check, "T")
+        self.end_check_button = Button(tr("Cancel"), session.check.cancel)
+        self.save_button = Button(tr("Check and save"), check_and_save, "Ctrl+S", "primary", width=130)
+        tools = self.source_button, self.heat_button, self.hold_button, self.trigger_button
+        for control in (
+            *tools,
+            self.lot,
+            self.check_button,
+            self.end_check_button,
+            self.save_button,
+            *self.correcting.buttons,
+        ):
+            control.setFixedHeight(theme.RUN_TOUCH_PX)
+        self.trend.setMinimumHeight(theme.RUN_TOUCH_PX)
+        viewer = row(boxed(column(*tools, SPARE, gap=8), 130), (column(self.caption, (self.picture, 1), gap=0), 1))
+        left = column((viewer, 4), (self.trend, 1), row((self.rejects, 1), self.save_button))
+        checking = even(self.lot, self.end_check_button, self.check_button)
+        side = column(self.tile, (self.counters, 1), checking, even(*self.correcting.buttons))
+        self.setLayout(row((left, 1), boxed(side, _SIDE_PX)))
+        shortcut(self, "Left", tr("Previous part"), lambda: self._spotlight.step(station.tally.counts().trend, -1))
+        shortcut(self, "Right", tr("Next part"), lambda: self._spotlight.step(station.tally.counts().trend, 1))
+        shortcut(self, "L", tr("Lot"), self.lot.begin_typing)
 
-    def hint(self) -> str:
-        runner = self._session.runner
-        if runner.inspector is None:
-            return self.tr("There is no recipe yet. Press Teach to make or open one.")
-        if runner.source is None:
-            return self.tr("Press Source to choose a camera, a folder or a video.")
-        source = self.source_menu.describe(runner.source)
-        return (self.tr("Inspecting: {}") if runner.running else self.tr("Press Start to inspect: {}")).format(source)
+    def leave(self) -> None:
+        self._spotlight.release()
+        self._session.check.cancel()
 
-    def refresh(self, status: LineStatus) -> None:
-        """Picture, map, verdict and counts are all drawn from this one status, so they belong to the same part."""
-        latest, inspector = status.latest, self._session.runner.inspector
-        self.source_button.setEnabled(inspector is not None)
-        live = status.live is not None
-        self.tile.show_state(tile_state(status), self._detail(latest, live))
-        self.picture.annotate(notice=self._notice(status))
-        part = self.tr("part {}: {}").format(status.counts.total(), latest.frame.name) if latest else ""
-        self.caption.setText(f"{self.tr('LIVE') if live else self.tr('Last')} {part}" if latest else "")
-        if (wanted := (latest, self.heat_button.isChecked())) != self._drawn:
-            self._drawn = wanted
-            self._draw(latest)
-        self.counters["total"].setText(str(status.counts.total()))
-        for verdict in Verdict:
-            self.counters[verdict].setText(str(status.counts[verdict]))
-        pace = [self.tr("{:.0f} ms per part").format(status.part_ms)] if latest else []
-        pace += [self.tr("{} camera frames skipped").format(status.skipped)] if status.skipped else []
-        self.pace.setText(", ".join(pace))
-        self.trend.show_trend(status.trend, inspector.limit if inspector else None)
+    def refresh(self, status: Status) -> str:
+        session, station, held = self._session, self._session.station, self._spotlight.held
+        # Drawing takes the network's cores, and nobody can follow more parts than this.
+        if clock() - self._drawn_at > _REDRAW_S or status.state is not LineState.RUNNING:
+            self._drawn_at = clock()
+            self._draw(status, held)
+        self.hold_button.setChecked(held is not None)
+        self.hold_button.setEnabled(held is not None or self._on_tile is not None)
+        self.source_button.setEnabled(station.recipe is not None)
+        self.trigger_button.setVisible(station.running and station.mode is TriggerMode.KEY)
+        self.lot.follow(station.lot)
+        checking, draft = session.check.active, session.bench.draft
+        self.lot.setVisible(not checking)
+        self.end_check_button.setVisible(checking)
+        self.check_button.say(tr("This is the test part") if checking else tr("Check with test parts"))
+        restyle(self.check_button, "role", "primary" if checking or session.check.due else "")
+        self.save_button.setVisible(
+            draft.unsaved and station.recipe is not None and draft.recipe == station.recipe.folder.path
+        )
+        return self.correcting.refresh(held, held is not None or self._on_tile is not None) or self._hint()
 
-    def _detail(self, latest: Inspection | None, live: bool) -> str:
-        if latest is None:
-            return ""
-        if not live:
-            return self.tr("Last part: {}").format(latest.verdict)
-        if latest.verdict is Verdict.FAULT:
-            return self.tr("Not inspected")
-        return self.tr("Score {:.1f}     Limit {:.1f}").format(latest.score, latest.limit)
+    def _hint(self) -> str:
+        session, station = self._session, self._session.station
+        if station.recipe is None:
+            return tr("There is no recipe on the line. Press Teach to make one, or Setup to open one.")
+        if session.check.active:
+            return session.check.prompt
+        if station.running and station.source:
+            due = tr("Press Check with test parts: it is due for this version, camera and shift.") * session.check.due
+            return " ".join([tr("Inspecting: {}.").format(station.source.label), due]).strip()
+        if session.source is None:
+            return tr("Press Source to choose a camera, a folder or a video.")
+        return tr("Press Start to inspect: {}.").format(session.source.label)
 
-    def _notice(self, status: LineStatus) -> str:
-        if status.live:
-            return status.live.reason if status.live.verdict is Verdict.FAULT else ""
-        waiting = self.tr("Waiting for a part") if status.state is LineState.WAITING else self.tr("Stopped")
-        return status.fault or waiting
-
-    def _draw(self, latest: Inspection | None) -> None:
-        if latest is None or latest.frame.pixels is None:
-            self.picture.show_picture(None)
-            return
-        height, width = latest.frame.pixels.shape[:2]
-        # As many pixels as the screen shows, and no more.
-        shown = min(self.picture.width() / width, self.picture.height() / height) * self.devicePixelRatio()
-        longest_px = min(round(max(width, height) * shown), 1280)
-        if self.heat_button.isChecked():
-            self.picture.show_picture(overlay.draw(latest, longest_px), (width, height))
+    def _draw(self, status: Status, held: Held | None) -> None:
+        """Picture, map and verdict are all drawn from one record, so they belong to the same part."""
+        self._on_tile = judged = self._spotlight.on_tile(status)
+        live, heat, recipe = (
+            status.state is LineState.RUNNING,
+            self.heat_button.isChecked(),
+            self._session.station.recipe,
+        )
+        self.tile.show_state(tile_state(status, judged), _detail(judged.part, live) if judged else "")
+        restyle(self.caption, "state", "held" if held else "")
+        if held:
+            part = self._session.corrections.current(held.part)
+            self.caption.setText(tr("HELD") + "   " + described(part))
+            self.picture.show_part(held.inspection, heat)
+            notes = Notes(self.correcting.marks_on(part), notice=missing_picture(held), legend=heat)
         else:
-            self.picture.show_picture(overlay.displayable(latest.frame.pixels, longest_px), (width, height))
+            lead = tr("LIVE") if live else tr("Last")
+            self.caption.setText(f"{lead}  {_named(judged.part)}" if judged else "")
+            self.picture.show_part(judged.inspection if judged else None, heat)
+            waiting = tr("Waiting for a part") if status.state is LineState.WAITING else tr("Stopped")
+            unjudged = judged.part.reason if judged and judged.part.verdict is Verdict.FAULT else ""
+            notes = Notes(notice=unjudged if live else status.fault or waiting, legend=heat)
+        self.picture.annotate(notes)
+        self.counters.show_counts(status)
+        self.trend.show_trend(
+            status.counts.trend, recipe.inspector.limit if recipe else None, held.part if held else None
+        )
+        self.rejects.show_rejects(status.counts.rejects, held.part if held else None)
+
+    def _hold(self) -> Held | None:
+        if self._spotlight.held is None and self._on_tile:
+            self._spotlight.hold(self._on_tile.part, self._on_tile.inspection)
+        self._spotlight.touch()
+        return self._spotlight.held
+
+    def _toggle_hold(self) -> None:
+        self._spotlight.release() if self._spotlight.held else self._hold()
+
+    def _check(self) -> None:
+        check, shown = self._session.check, self._spotlight.held or self._on_tile
+        check.take(shown.part if shown else None) if check.active else check.begin()
+        self._spotlight.release()
+
+
+def missing_picture(held: Held) -> str:
+    if held.loading or (held.inspection and held.inspection.frame.pixels is not None):
+        return ""
+    return held.part.reason if held.part.verdict is Verdict.FAULT else tr("The picture of this part is no longer kept.")
+
+
+def described(part: Part) -> str:
+    """With its own verdict, for a part that is not the one on the tile."""
+    score = "" if part.score is None else tr("Score {:.1f}, limit {:.1f}").format(part.score, part.threshold)
+    at = time.strftime("%H:%M:%S", time.localtime(part.time))
+    words = tr("part {}").format(part.number), spoken(part.verdict), score, correction_words(part), at
+    return "   ".join(filter(None, words))
+
+
+def _named(part: Part) -> str:
+    test = tr("TEST") if part.purpose is Purpose.TEST else ""
+    name = part.image if "://" in part.image else PurePath(part.image).name
+    return "   ".join(filter(None, (test, tr("part {}").format(part.number), name)))
+
+
+def _detail(part: Part, live: bool) -> str:
+    if not live:
+        return tr("Last part: {}").format(spoken(part.verdict))
+    return (
+        tr("Not inspected")
+        if part.score is None
+        else tr("Score {:.1f}, limit {:.1f}").format(part.score, part.threshold)
+    )

@@ -1,12 +1,23 @@
-"""A grid of a pile's pictures, read in the background as they come into view."""
+"""A grid of pictures, read in the background as they come into view."""
 
 from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePosixPath
+from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListView
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate
 
 from ism_desktop.core.overlay import displayable
 from ism_desktop.core.recipe import Example
@@ -14,92 +25,159 @@ from ism_desktop.core.records import Pixels
 from ism_desktop.station.reading import example_pixels
 from ism_desktop.station.worker import Worker
 from ism_desktop.ui import theme
+from ism_desktop.ui.controls import scroll_by_touch
 from ism_desktop.ui.picture import to_image
 
-_SIDE_PX = 84
-_KEPT = 500
-_AT_ONCE = 4
+_CELL, _CAPTION_PX = QSize(98, 108), 22
+_KEPT, _AT_ONCE = 500, 4
 _ROOT = QModelIndex()
+_Index = QModelIndex | QPersistentModelIndex
 
 
-class ThumbnailModel(QAbstractListModel):
-    def __init__(self, worker: Worker) -> None:
-        super().__init__()
-        self.examples: tuple[Example, ...] = ()
-        self._worker = worker
-        self._icons: OrderedDict[str, QIcon] = OrderedDict()
-        self._asked: set[str] = set()
-        self._blank = QPixmap(_SIDE_PX, _SIDE_PX)
-        self._blank.fill(theme.WINDOW)
+@dataclass(frozen=True)
+class Caption:
+    text: str
+    warning: bool = False
 
-    def show_examples(self, examples: tuple[Example, ...]) -> None:
-        same_rows = [example.sha256 for example in examples] == [example.sha256 for example in self.examples]
-        if same_rows:
-            self.examples = examples
-            self._redraw()
-        else:
-            self.beginResetModel()
-            self.examples = examples
-            self.endResetModel()
 
-    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+class Thumbnails:
+    """The latest few hundred. Few are asked for at a time, so that after a quick scroll the visible ones come first."""
+
+    def __init__(self, worker: Worker, arrived: Callable[[], None]) -> None:
+        self._worker, self._arrived = worker, arrived
+        self._images: OrderedDict[object, QImage] = OrderedDict()
+        self._asked: set[object] = set()
+
+    def get(self, key: object, read: Callable[[], Pixels | None]) -> QImage | None:
+        if key not in self._images and key not in self._asked and len(self._asked) < _AT_ONCE and self._worker.has_room:
+            self._asked.add(key)
+            self._worker.submit(lambda _: read(), partial(self._keep, key), lambda _: self._keep(key, None))
+        return self._images.get(key)
+
+    def _keep(self, key: object, pixels: Pixels | None) -> None:
+        self._asked.discard(key)
+        self._images[key] = QImage() if pixels is None else to_image(pixels)
+        if len(self._images) > _KEPT:
+            self._images.popitem(last=False)
+        self._arrived()
+
+
+def draw_thumbnail(painter: QPainter, cell: QRect, image: QImage | None, caption: Caption, chosen: bool) -> None:
+    frame, strip = cell.adjusted(0, 0, 0, -_CAPTION_PX), cell.adjusted(0, cell.height() - _CAPTION_PX, 0, 0)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.fillRect(frame, theme.SURROUND)
+    if image and not image.isNull():
+        target = QRect(frame.topLeft(), image.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        target.moveCenter(frame.center())
+        painter.drawImage(target, image)
+    painter.fillRect(strip, theme.MARK if chosen else theme.WARNING if caption.warning else theme.OK)
+    font = QFont(painter.font())
+    font.setPixelSize(14)
+    painter.setFont(font)
+    painter.setPen(QColor(theme.WHITE if chosen else theme.TEXT))
+    text = painter.fontMetrics().elidedText(
+        "▲ " * caption.warning + caption.text, Qt.TextElideMode.ElideRight, strip.width() - 4
+    )
+    painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, text)
+    if chosen:
+        painter.setPen(QPen(QColor(theme.MARK), 4, j=Qt.PenJoinStyle.MiterJoin))
+        painter.drawRect(cell.adjusted(2, 2, -2, -2))
+    painter.restore()
+
+
+class _Model(QAbstractListModel):
+    examples: tuple[Example, ...] = ()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.examples)
 
-    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        example = self.examples[index.row()]
-        if role == Qt.ItemDataRole.DisplayRole:
-            marked = self.tr("{} marked").format(len(example.clicks))
-            return marked if example.clicks else PurePosixPath(example.name).name
-        if role == Qt.ItemDataRole.SizeHintRole:
-            return QSize(_SIDE_PX + 10, _SIDE_PX + 28)
-        if role != Qt.ItemDataRole.DecorationRole:
-            return None
-        key = example.sha256
-        # Few are asked for at a time, so that after a quick scroll the visible ones come first.
-        if key not in self._icons and key not in self._asked and len(self._asked) < _AT_ONCE:
-            self._asked.add(key)
-            arrived = partial(self._arrived, key)
-            self._worker.submit(
-                lambda _: displayable(example_pixels(example), _SIDE_PX), arrived, lambda _: arrived(None)
-            )
-        return self._icons.get(key) or QIcon(self._blank)
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        return self.examples[index.row()].name if role == Qt.ItemDataRole.AccessibleTextRole else None
 
-    def _arrived(self, key: str, pixels: Pixels | None) -> None:
-        self._asked.discard(key)
-        pixmap = self._blank if pixels is None else QPixmap.fromImage(to_image(pixels))
-        icon = self._icons[key] = QIcon(pixmap)
-        icon.addPixmap(pixmap, QIcon.Mode.Selected)
-        if len(self._icons) > _KEPT:
-            self._icons.popitem(last=False)
-        self._redraw()
 
-    def _redraw(self) -> None:
-        if self.examples:
-            self.dataChanged.emit(self.index(0), self.index(len(self.examples) - 1), [Qt.ItemDataRole.DecorationRole])
+class _Painter(QStyledItemDelegate):
+    def __init__(self, grid: "ThumbnailGrid", worker: Worker) -> None:
+        super().__init__(grid)
+        self._grid, self._thumbnails = grid, Thumbnails(worker, grid.viewport().update)
+
+    def sizeHint(self, option: Any, index: _Index) -> QSize:
+        return _CELL
+
+    def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
+        example, side_px = self._grid.examples[index.row()], round(_CELL.width() * self._grid.devicePixelRatio())
+        image = self._thumbnails.get(example.sha256, lambda: displayable(example_pixels(example), side_px))
+        chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        draw_thumbnail(painter, option.rect.adjusted(2, 2, -2, -2), image, self._grid.caption(example), chosen)
 
 
 class ThumbnailGrid(QListView):
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, name: str, worker: Worker, caption: Callable[[Example], Caption]) -> None:
         super().__init__()
-        self.thumbnails = ThumbnailModel(worker)
-        self.setModel(self.thumbnails)
+        self.caption, self._model = caption, _Model()
+        self.keeps_current = True
+        """Cleared when the chosen pictures are labelled, so that the next one comes up in their place."""
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self, worker))
         self.setObjectName("thumbnails")
-        self.setAccessibleName(self.tr("Taught pictures"))
-        self.setViewMode(QListView.ViewMode.IconMode)
-        self.setMovement(QListView.Movement.Static)
+        self.setAccessibleName(name)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setIconSize(QSize(_SIDE_PX, _SIDE_PX))
         self.setUniformItemSizes(True)
-        self.setSpacing(2)
+        self.setMinimumHeight(_CELL.height())
+        self.select_many(False)
+        scroll_by_touch(self)
 
     @property
-    def chosen(self) -> Example | None:
-        row = self.currentIndex().row()
-        return self.thumbnails.examples[row] if row >= 0 else None
+    def examples(self) -> tuple[Example, ...]:
+        return self._model.examples
 
-    def show_examples(self, examples: tuple[Example, ...], row: int | None = None) -> None:
-        """Keep the chosen row, or choose `row`."""
-        if examples is not self.thumbnails.examples:
-            row = self.currentIndex().row() if row is None else row
-            self.thumbnails.show_examples(examples)
-            self.setCurrentIndex(self.thumbnails.index(min(max(row, 0), len(examples) - 1)))
+    @property
+    def current(self) -> Example | None:
+        row = self.currentIndex().row()
+        return self.examples[row] if row >= 0 else None
+
+    @property
+    def chosen(self) -> list[Example]:
+        ranges = self.selectionModel().selection()
+        return [
+            self.examples[row]
+            for n in range(ranges.count())
+            for row in range(ranges.at(n).top(), ranges.at(n).bottom() + 1)
+        ]
+
+    def select_many(self, by_tapping: bool) -> None:
+        modes = QListView.SelectionMode
+        self.setSelectionMode(modes.MultiSelection if by_tapping else modes.ExtendedSelection)
+        if by_tapping:
+            self.clearSelection()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are shortcuts."""
+
+    def show_examples(self, examples: tuple[Example, ...]) -> None:
+        """What is chosen stays chosen. When it is gone, the one that takes its place is."""
+        if examples is self.examples:
+            return
+        current, row, chosen = self.current, self.currentIndex().row(), self.chosen
+        rows = {example.sha256: number for number, example in enumerate(examples)}
+        scrolled = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.examples = examples
+        self._model.endResetModel()
+        # Until somebody has chosen one, the first stays in view, which is the most suspicious.
+        row = rows.get(current.sha256, row) if current and row and self.keeps_current else row
+        self.setCurrentIndex(self._model.index(min(max(row, 0), len(examples) - 1)))
+        if (
+            len(chosen) > 1
+            and (kept := [rows[each.sha256] for each in chosen[:_KEPT] if each.sha256 in rows])
+            and self.keeps_current
+        ):
+            selection = QItemSelection()
+            for index in map(self._model.index, kept):
+                selection.select(index, index)
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+        self.keeps_current = True

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from ism_desktop.core.wording import tr
 from ism_desktop.ui import theme
 
 _CROSS = ([(-1, -1), (1, 1)], [(-1, 1), (1, -1)])
@@ -22,20 +23,26 @@ _LOOKS: dict[str, tuple[str, str, Qt.PenStyle, Sequence[Sequence[tuple[float, fl
 }
 
 
+def spoken(state: str) -> str:
+    """OK and NG are the same in every factory."""
+    return {"FAULT": tr("FAULT"), "WAITING": tr("WAITING"), "STOPPED": tr("STOPPED")}.get(state, str(state))
+
+
 class VerdictTile(QWidget):
     def __init__(self, width_px: int, height_px: int) -> None:
         super().__init__()
         self.setFixedSize(width_px, height_px)
         self.state, self._detail = "STOPPED", ""
+        self.setAccessibleName(spoken(self.state))
 
     def show_state(self, state: str, detail: str = "") -> None:
         if (state, detail) != (self.state, self._detail):
             self.state, self._detail = state, detail
-            self.setAccessibleName(f"{state} {detail}")
+            self.setAccessibleName(f"{spoken(state)} {detail}")
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fill, ink, border, shape = _LOOKS[self.state]
+        (fill, ink, border, shape), word = _LOOKS[self.state], spoken(self.state)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), fill)
@@ -48,7 +55,7 @@ class VerdictTile(QWidget):
             font.setBold(True)
             font.setPixelSize(round(self.height() * 0.56))
             # The shape and its gap take about 1.2 letter heights.
-            needed = QFontMetrics(font).horizontalAdvance(self.state) + font.pixelSize()
+            needed = QFontMetrics(font).horizontalAdvance(word) + font.pixelSize()
             shrink = min(1, 0.9 * self.width() / needed)
             font.setPixelSize(round(font.pixelSize() * shrink))
             size, left = font.pixelSize(), (self.width() - needed * shrink) / 2
@@ -58,7 +65,7 @@ class VerdictTile(QWidget):
             for stroke in shape:
                 painter.drawPolyline([centre + QPointF(x, y) * 0.31 * size for x, y in stroke])
             painter.setFont(font)
-            painter.drawText(word_area.adjusted(left + size, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.state)
+            painter.drawText(word_area.adjusted(left + size, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, word)
 
             font.setBold(False)
             font.setPixelSize(24)

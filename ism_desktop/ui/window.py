@@ -1,22 +1,30 @@
 """The main window: navigation, the line's state on every screen, and the clock that redraws them."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QShortcut
-from PySide6.QtWidgets import QButtonGroup, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from ism_desktop.devices.sources import SourceKind
-from ism_desktop.station.line import LineState, LineStatus
+from ism_desktop.core.source_choice import SourceKind
+from ism_desktop.core.wording import tr
+from ism_desktop.station.messages import Message
 from ism_desktop.station.session import Session
+from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
+from ism_desktop.ui.controls import Button, attempt, label, toggle
+from ism_desktop.ui.home import HomeScreen, KeysScreen
+from ism_desktop.ui.layout import boxed, column, row, stack
 from ism_desktop.ui.message import MessageLine
+from ism_desktop.ui.review import ReviewScreen
 from ism_desktop.ui.run import RunScreen, tile_state
+from ism_desktop.ui.screen import Screen, shortcut
+from ism_desktop.ui.setup import SetupScreen
 from ism_desktop.ui.teach import TeachScreen
-from ism_desktop.ui.theme import button, column, label, row
 from ism_desktop.ui.verdict import VerdictTile
 
-_REDRAW_MS = 40
+_REDRAW_MS = 50
 
 
 class MainWindow(QMainWindow):
@@ -25,80 +33,151 @@ class MainWindow(QMainWindow):
         self.session = session
         self.stopped_cleanly = True
         self.setWindowTitle("ISM Desktop")
+        self.setAcceptDrops(True)
         self.resize(1366, 768)
-        self.run_screen = RunScreen(session)
-        self.teach_screen = TeachScreen(session, partial(self.show_screen, self.run_screen))
-        self.tabs = {
-            self.teach_screen: theme.toggle(self.tr("Teach"), key="F2"),
-            self.run_screen: theme.toggle(self.tr("Run"), key="F3"),
-        }
-        self._screens, group = QStackedWidget(), QButtonGroup(self)
-        for screen, tab in self.tabs.items():
-            self._screens.addWidget(screen)
-            group.addButton(tab)
-            tab.setFixedWidth(130)
-            tab.clicked.connect(lambda _, screen=screen: self.show_screen(screen))
-        self.title, self.backend_name = label(role="heading"), label(role="secondary")
-        self.simulated, self.tile = label(self.tr("SIMULATED"), "simulated"), VerdictTile(200, 64)
-        self.start_button = button(
-            "", lambda: session.runner.stop() if session.runner.running else session.runner.start()
-        )
-        self.start_button.setFixedWidth(150)
-        QShortcut("F5", self).activated.connect(lambda: None if session.runner.running else session.runner.start())
-        QShortcut("Shift+F5", self).activated.connect(session.runner.stop)
-        self.message = MessageLine(session.cancel, session.acknowledge)
-        titles = column((self.title, 3), (self.backend_name, 2))
-        titles.setSpacing(0)
-        bar = row(*self.tabs.values(), (titles, 1), self.simulated, self.tile, self.start_button)
-        layout = column(bar, self.message, (self._screens, 1))
-        layout.setContentsMargins(*[theme.GAP_PX] * 4)
-        central = QWidget()
-        central.setLayout(layout)
-        self.setCentralWidget(central)
-
+        self._full_screen = session.station.settings.full_screen
+        self._build("home" if session.first_start else session.screen or "run")
         self._clock = QTimer(self, interval=_REDRAW_MS)
         self._clock.timeout.connect(self.refresh)
         self._clock.start()
-        self.show_screen(self.teach_screen if session.draft.unsaved or not session.runner.recipe else self.run_screen)
 
-    def show_screen(self, screen: QWidget) -> None:
-        self.session.runner.view(None)
-        self._screens.setCurrentWidget(screen)
-        self.tabs[screen].setChecked(True)
+    def _build(self, first_screen: str) -> None:
+        """Again whenever the language changes. All state is in the session."""
+        session = self.session
+        self._language = session.station.settings.language
+        theme.speak(self._language)
+        self.teach = TeachScreen(session, partial(self.show_screen, "run"))
+        self.run, self.review = RunScreen(session, self._check_and_save), ReviewScreen(session, self._check_and_save)
+        self.setup = SetupScreen(session, self._new_recipe, self.run_demo, partial(self.show_screen, "run"))
+        self.home, self.keys = (
+            HomeScreen(self.run_demo, self._new_recipe, partial(self.show_screen, "setup")),
+            KeysScreen(),
+        )
+        self._screens: dict[str, Screen] = {
+            name: getattr(self, name) for name in ("teach", "run", "review", "setup", "home", "keys")
+        }
+        self._stack = stack(*self._screens.values())
+        titles = {
+            "teach": (tr("Teach"), "F2"),
+            "run": (tr("Run"), "F3"),
+            "review": (tr("Review"), "F4"),
+            "setup": (tr("Setup"), "F6"),
+        }
+        self.tabs = {
+            name: toggle(text, partial(self.show_screen, name), key=key, width=116)
+            for name, (text, key) in titles.items()
+        }
+        self.tabs["keys"] = toggle(
+            "?", partial(self.show_screen, "keys"), key="F1", width=theme.RUN_TOUCH_PX, name=tr("List of keys")
+        )
+        self.title, self.subtitle = label(role="heading"), label(role="secondary")
+        self.badge, self.tile = label(tr("SIMULATED"), "badge"), VerdictTile(190, theme.RUN_TOUCH_PX)
+        self.badge.setFixedHeight(36)
+        self.start_button = Button("", self._start_or_stop, width=130)
+        for button in (*self.tabs.values(), self.start_button):
+            button.setFixedHeight(theme.RUN_TOUCH_PX)
+        self.message = MessageLine(session.cancel, session.acknowledge)
+        bar = row(
+            *self.tabs.values(),
+            (column((self.title, 3), (self.subtitle, 2), gap=0), 1),
+            self.badge,
+            self.tile,
+            self.start_button,
+        )
+        layout = column(bar, self.message, (self._stack, 1), gap=10)
+        layout.setContentsMargins(*[8] * 4)
+        central = boxed(layout)
+        central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A touch anywhere else ends typing in a field.
+        self.setCentralWidget(central)
+        shortcut(central, "F5", tr("Start"), session.start)
+        shortcut(central, "Shift+F5", tr("Stop"), session.stop)
+        shortcut(central, "F11", tr("Full screen"), lambda: self._fill_screen(not self.isFullScreen()))
+        self.keys.list_keys(central)
+        self.current = ""
+        self.show_screen(first_screen)
+
+    def show_screen(self, name: str) -> None:
+        if name != self.current:
+            if self.current:
+                self._screens[self.current].leave()
+            self.current = name
+            self.session.screen = name if name in ("teach", "run", "review") else self.session.screen
+            self._stack.setCurrentWidget(self._screens[name])
+            self._stack.setFocus()
+            self._screens[name].enter()
+        for tab_name, tab in self.tabs.items():
+            tab.setChecked(tab_name == name)
+
+    def refuse(self, reason: str) -> None:
+        self.session.messages.refuse(reason)
+
+    def run_demo(self) -> None:
+        self.session.run_demo()
+        self.show_screen("run")
 
     def refresh(self) -> None:
-        session, runner = self.session, self.session.runner
+        session, settings = self.session, self.session.station.settings
+        if settings.language != self._language:
+            self._build(self.current)
+            self.setup.show_page("station")
+        if settings.full_screen != self._full_screen:
+            self._full_screen = settings.full_screen
+            self._fill_screen(settings.full_screen)
         session.poll()
-        teaching, status = self._screens.currentWidget() is self.teach_screen, runner.status()
-        if teaching:
-            session.keep_preview_current()
-            self.teach_screen.refresh()
-        else:
-            self.run_screen.refresh(status)
-        if runner.recipe and runner.inspector:
-            self.title.setText(self.tr("{}, version {}").format(runner.recipe.name, runner.version))
-        else:
-            self.title.setText(self.tr("No recipe on the line"))
-        self.backend_name.setText(session.backend.name if session.backend else "")
-        sources = (runner.source if runner.line else None), runner.viewing
-        self.simulated.setVisible(any(source and source.kind is SourceKind.SIMULATED for source in sources))
-        self.tile.setVisible(teaching)
-        self.tile.show_state(tile_state(status))
-        running = status.state is not LineState.STOPPED
-        self.start_button.setText(self.tr("Stop") if running else self.tr("Start"))
-        self.start_button.setEnabled(running or bool(runner.inspector and runner.source))
-        self._refresh_message(status, (self.teach_screen if teaching else self.run_screen).hint())
-
-    def _refresh_message(self, status: LineStatus, hint: str) -> None:
-        """The worst comes first."""
-        job = self.session.busy
+        status = session.station.status()
+        if session.new_reject(status):
+            QApplication.beep()
+        hint = self._screens[self.current].refresh(status)
+        self._refresh_bar(status)
+        job = session.busy
         job = job if job and job.progress[0] else None
-        if fault := status.fault or (status.live.reason if status.live else ""):
-            self.message.show_message(fault, "fault", job)
-        elif self.session.warning:
-            self.message.show_message(self.session.warning, "warning", job)
-        else:
-            self.message.show_message(f"{job.progress[0]}…" if job else hint, "", job)
+        message = session.message(status)
+        if message is None or (job and not message.level):
+            message = Message(f"{job.progress[0]}…" if job else hint)
+        self.message.show_message(message, job)
+
+    def _refresh_bar(self, status: Status) -> None:
+        session, station = self.session, self.session.station
+        recipe, draft, source = station.recipe, session.bench.draft, station.source
+        on_line = tr("{}, version {}").format(recipe.name, recipe.version) if recipe else tr("No recipe on the line")
+        teaching = self.current == "teach"
+        self.title.setText(tr("{}, draft").format(draft.name) if teaching else on_line)
+        links = ", ".join(
+            tr("{} connected").format(output.name) for output in station.links.open.values() if output.connected
+        )
+        backend = session.backend.name if session.backend else ""
+        self.subtitle.setText(tr("On the line: {}").format(on_line) if teaching and recipe else links or backend)
+        in_view = source is not None and (station.running or session.camera.on or status.counts.latest is not None)
+        self.badge.setVisible(in_view and source is not None and (source.simulated or source.kind is SourceKind.REPLAY))
+        self.badge.setText(tr("REPLAY") if source and source.kind is SourceKind.REPLAY else tr("SIMULATED"))
+        self.tile.setVisible(self.current != "run")
+        if self.current != "run":
+            self.tile.show_state(tile_state(status, session.spotlight.on_tile(status)))
+        self.start_button.say(tr("Start") if status.state is LineState.STOPPED else tr("Stop"))
+
+    def _start_or_stop(self) -> None:
+        self.session.stop() if self.session.station.running else self.session.start()
+
+    def _new_recipe(self) -> None:
+        self.session.bench.new_recipe()
+        self.show_screen("teach")
+        self.teach.show_step("camera")
+
+    def _check_and_save(self) -> None:
+        self.show_screen("teach")
+        self.teach.check_and_save()
+
+    def _fill_screen(self, full: bool) -> None:
+        self.showFullScreen() if full else self.showMaximized()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        self.show_screen("teach")
+        attempt(self, partial(self.teach.add_files, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._clock.isActive():

@@ -249,7 +249,7 @@ def test_a_speck_too_small_to_see_brings_advice_that_catches_it(tmp_path, monkey
     (tmp_path / "clicks.csv").write_text("image,x,y\nspeck.png,700,900")
     good = write_parts(tmp_path / "good", map(sheet, range(10)))
     coarse = ism_desktop.teach(tmp_path / "recipe", good, tmp_path / "bad", tmp_path / "clicks.csv")
-    assert "--detail 4 (about 16 times as long" in " ".join(coarse.notes)
+    assert "detail 4 (about 16 times as long" in " ".join(coarse.notes)
     fine = ism_desktop.teach(tmp_path / "recipe", detail=4)
     assert verdicts(fine, [sheet(60), sheet(61, (2000, 300)), sheet(62, (2540, 1900))]) == ["OK", "NG", "NG"]
 

@@ -48,6 +48,13 @@ class Control(Protocol):
 
 class Output(Protocol):
     @property
+    def name(self) -> str: ...
+
+    @property
+    def connected(self) -> bool:
+        """Whether the other side is there."""
+
+    @property
     def fault(self) -> str:
         """Why results are not getting through just now, or nothing."""
 

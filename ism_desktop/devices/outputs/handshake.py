@@ -68,7 +68,7 @@ class Handshake:
 
     def __init__(self, control: Control, timeout_s: float) -> None:
         self._control, self._timeout_s = control, timeout_s
-        self.commands = Commands()
+        self.commands, self.heard = Commands(), False
         self._lock = threading.Lock()
         self._results: deque[Part] = deque()
         self._heard_at, self._beat_at = clock(), 0.0
@@ -94,7 +94,7 @@ class Handshake:
         with self._lock:
             before, self.commands = self.commands, replace(self.commands, **written)
             now, was_lost = self.commands, self.lost
-            self._heard_at = clock()
+            self.heard, self._heard_at = True, clock()
             self._beat_at = clock() if now.plc_heartbeat != before.plc_heartbeat else self._beat_at
             if was_lost:
                 self._results.clear()  # Those parts have long gone by, and their passes must not stick to others.

@@ -20,6 +20,8 @@ _OFFLINE = json.dumps({"online": False})
 
 
 class MqttOutput:
+    name = "MQTT"
+
     def __init__(self, control: Control, settings: MqttSettings, station: str) -> None:
         self._control, self._settings, self._station = control, settings, station
         self._topic = f"{settings.topic}/{station}"
@@ -39,7 +41,7 @@ class MqttOutput:
                 raise Refusal(tr("{} is not a certificate file.").format(settings.ca_file)) from error
         client.connect_async(settings.host, settings.port, _KEEPALIVE_S)
         client.loop_start()
-        self._thread = threading.Thread(target=self._report, name="MQTT", daemon=True)
+        self._thread = threading.Thread(target=self._report, name=self.name, daemon=True)
         self._thread.start()
 
     @property

@@ -39,6 +39,10 @@ class PlcServer(ABC):
         """Called after each result, and ten times a second."""
 
     @property
+    def connected(self) -> bool:
+        return self.listening and self.handshake.heard and not self.handshake.lost
+
+    @property
     def fault(self) -> str:
         if not self.listening:
             text = tr("{} cannot listen on {}:{}. Check the address, and that no other program uses the port.")

@@ -32,7 +32,7 @@ def create_source(
     match choice.kind:
         case SourceKind.SIMULATED if mode.on_request:
             return SimulatedCamera()
-        case SourceKind.SIMULATED:
+        case SourceKind.SIMULATED | SourceKind.DEMO:
             rate = float(choice.address or (1.5 if watched else 10))
             return SimulatedConveyor(rate) if mode is TriggerMode.AUTO else SimulatedParts(rate)
         case SourceKind.FOLDER:

@@ -1,0 +1,35 @@
+"""The cameras to choose from."""
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.progress import Progress
+from ism_desktop.core.source_choice import SourceChoice, SourceKind
+from ism_desktop.core.wording import tr
+from ism_desktop.devices.extras import require
+from ism_desktop.devices.sources.basler import basler_cameras
+from ism_desktop.devices.sources.usb import usb_cameras
+from ism_desktop.station.context import Context
+
+Named = list[tuple[str, SourceChoice]]
+
+
+def plugged_in() -> Named:
+    choices = ((name, SourceChoice(SourceKind.USB, str(number))) for number, name in usb_cameras().items())
+    return [(f"{choice.label} {name}".strip(), choice) for name, choice in choices]
+
+
+def search_basler(context: Context) -> None:
+    """Only when asked, since it calls out on the network."""
+
+    def search(progress: Progress) -> Named:
+        progress(tr("Searching for cameras"), 0, 0)
+        found = basler_cameras().items()
+        return [(f"Basler {model} {serial}", SourceChoice(SourceKind.BASLER, serial)) for serial, model in found]
+
+    def searched(found: Named) -> None:
+        context.found_cameras = found
+        if not found:
+            raise Refusal(tr("No Basler camera was found. Check its cable and its power."))
+        context.messages.tell(tr("Cameras found: {}. They are now in the list.").format(len(found)))
+
+    require("basler")
+    context.files.submit(search, searched)

@@ -1,0 +1,137 @@
+"""Looking through the history, off the window's thread."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from sqlite3 import Connection
+
+from ism_desktop.core.part import Part
+from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.wording import tr
+from ism_desktop.station.context import Context
+from ism_desktop.station.shift_report import shift_report
+from ism_desktop.storage import history_export, history_search
+from ism_desktop.storage.files import unused_path, write_atomically
+from ism_desktop.storage.history import history_folder, reading
+from ism_desktop.storage.history_search import Filter, Overview
+from ism_desktop.storage.tables import write_table
+
+PAGE_PARTS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """The newest first."""
+
+    parts: tuple[Part, ...] = ()
+    has_older: bool = False
+    has_newer: bool = False
+    emptied_by: tuple[str, ...] = ()
+    """The filters without which an empty page would not be."""
+
+
+class Review:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.which, self.page = Filter(), Page()
+        self.total: int | None = None
+        self.overview: Overview | None = None
+        self.charts = False
+        self._tops: list[int | None] = [None]
+        self._wanted: list[Callable[[], None]] = []
+
+    def show(self, which: Filter) -> None:
+        self.which, self._tops, self.total, self.overview = which, [None], None, None
+        self._wanted = [self._load_page, self._count]
+
+    def older(self) -> None:
+        if self.page.has_older and self._tops[-1] != self.page.parts[-1].number:
+            self._tops.append(self.page.parts[-1].number)
+            self._wanted.insert(0, self._load_page)
+
+    def newer(self) -> None:
+        if len(self._tops) > 1:
+            self._tops.pop()
+            self._wanted.insert(0, self._load_page)
+
+    def poll(self) -> None:
+        """One question at a time, so that those which typing has overtaken are never asked."""
+        if not self._context.lookups.jobs:
+            if self._wanted:
+                self._wanted.pop(0)()
+            elif self.charts and self.overview is None:
+                self._ask(history_search.overview, "overview")
+
+    def latest_events(self, then: Callable[[list[tuple[float, str, str, str]]], None]) -> None:
+        def work(_: Progress) -> list[tuple[float, str, str, str]]:
+            with reading(history_folder()) as database:
+                return history_search.latest_events(database, Filter(), 2 * PAGE_PARTS)
+
+        self._context.lookups.submit(work, then)
+
+    def export(self, folder: Path, pictures: bool) -> None:
+        which = self.which
+
+        def write(database: Connection, progress: Progress) -> Path:
+            total, target = history_search.count(database, which), unused_path(folder / f"parts {_now()}")
+            table = target / "parts.csv" if pictures else unused_path(target.with_suffix(".csv"))
+            write_table(table, tracked(history_export.part_rows(database, which), total + 1, tr("Exporting"), progress))
+            if pictures:
+                history_export.copy_pictures(database, history_folder(), which, target, progress)
+            return target if pictures else table
+
+        self._write(write)
+
+    def report(self, folder: Path, described: str) -> None:
+        which, name = self.which, self._context.station.settings.name
+
+        def write(database: Connection, progress: Progress) -> Path:
+            progress(tr("Exporting"), 0, 0)
+            path = unused_path(folder / f"report {_now()}.html")
+            write_atomically(path, shift_report(database, which, name, described).encode(errors="backslashreplace"))
+            return path
+
+        self._write(write)
+
+    def _write(self, write: Callable[[Connection, Progress], Path]) -> None:
+        def work(progress: Progress) -> Path:
+            with reading(history_folder()) as database:
+                return write(database, progress)
+
+        self._context.reports.submit(
+            work, lambda path: self._context.messages.tell(tr("Saved as {}").format(path), path)
+        )
+
+    def _count(self) -> None:
+        self._ask(history_search.count, "total")
+
+    def _load_page(self) -> None:
+        top = self._tops[-1]
+
+        def load(database: Connection, which: Filter) -> Page:
+            parts = history_search.page(database, which, PAGE_PARTS + 1, top)
+            given = [] if parts else [f.name for f in fields(Filter) if getattr(which, f.name) is not None]
+            culprits = [name for name in given if history_search.page(database, replace(which, **{name: None}), 1)]
+            return Page(tuple(parts[:PAGE_PARTS]), len(parts) > PAGE_PARTS, top is not None, tuple(culprits or given))
+
+        self._ask(load, "page")
+
+    def _ask(self, question: Callable[[Connection, Filter], object], attribute: str) -> None:
+        which = self.which
+
+        def work(_: Progress) -> object:
+            with reading(history_folder()) as database:
+                return question(database, which)
+
+        def failed(reason: str) -> None:
+            self.charts = False
+            self._context.messages.refuse(reason)
+
+        self._context.lookups.submit(
+            work, lambda answer: setattr(self, attribute, answer) if which is self.which else None, failed
+        )
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%d %H%M%S")

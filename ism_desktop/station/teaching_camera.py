@@ -1,0 +1,144 @@
+"""Taking pictures to teach from: by button, or through the trigger that the line will use."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ism_desktop.core.belt import Belt
+from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.part import Purpose
+from ism_desktop.core.recipe import Example
+from ism_desktop.core.records import Frame
+from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
+from ism_desktop.core.wording import tr
+from ism_desktop.station.context import Context
+from ism_desktop.station.feed import Feed
+from ism_desktop.station.lessons import Pile
+from ism_desktop.station.reading import plan_belt
+from ism_desktop.station.triggers import Automatic
+from ism_desktop.station.workbench import Workbench
+from ism_desktop.storage.desk import keep_capture
+
+_WAITING_PICTURES = 16
+_EXPOSURE_STEP = 1.25
+
+
+class TeachingCamera:
+    """A camera opens only once, so while the line runs this borrows its pictures."""
+
+    def __init__(self, context: Context, bench: Workbench) -> None:
+        self._context, self._station, self._bench = context, context.station, bench
+        self.on = self.used = False
+        self.collecting: Pile | None = None
+        """Where the pictures of triggered parts go."""
+        self._opened_for: tuple[object, ...] | None = None
+        self._awaiting_empty: Feed | None = None
+
+    @property
+    def source(self) -> SourceChoice | None:
+        source = self._station.source if self._station.running else self._station.settings.source
+        return None if source is None or source.kind in (SourceKind.FOLDER, SourceKind.REPLAY) else source
+
+    @property
+    def feed(self) -> Feed | None:
+        feed = self._station.feed
+        return feed if self.on and feed and not feed.trigger.stop.is_set() else None
+
+    @property
+    def frame(self) -> Frame | None:
+        feed = self.feed
+        return None if feed is None else Frame("", fault=feed.fault) if feed.fault else feed.latest
+
+    @property
+    def setup(self) -> CameraSetup | None:
+        return self.feed.opened.setup if self.feed and self.feed.opened else None
+
+    @property
+    def triggered(self) -> bool:
+        return self.feed is not None and self._station.mode not in (TriggerMode.EVERY, TriggerMode.KEY)
+
+    def choose(self, source: SourceChoice) -> None:
+        if source != self.source:
+            self._require_stopped()
+            self._context.change_settings({"source": source})
+        self.turn(True)
+
+    def turn(self, on: bool) -> None:
+        if on and self.source is None:
+            raise Refusal(tr("Choose a camera in step 1 first."))
+        if not on and self._station.purpose is Purpose.TEACHING:
+            self._station.stop()
+        self.on, self._opened_for, self.collecting, self._awaiting_empty = on, None, None, None
+
+    def capture(self, pile: Pile) -> None:
+        if (frame := self.frame) and frame.pixels is not None:
+            self._keep(pile, [frame])
+
+    def show_empty_belt(self) -> None:
+        self._require_stopped()
+        self.turn(True)
+        if source := self.source:
+            self._station.start_teaching(source, TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
+            self._awaiting_empty = self._station.feed
+
+    def adjust(self, setting: str, up: bool) -> None:
+        """One step of exposure or gain, from what the camera reads back."""
+        self._require_stopped()
+        if (setup := self.setup) is None or (value := getattr(setup, setting)) is None:
+            return
+        if setting == "exposure" and value > 0:
+            value = max(1, round(value * _EXPOSURE_STEP + 0.5 if up else value / _EXPOSURE_STEP - 0.5))
+        else:  # Decibels, and the powers of two in which Windows gives a USB camera's exposure.
+            step = max(1, round(abs(value) / 10))
+            value = min(value + (step if up else -step), -1) if value < 0 else max(value + (step if up else -step), 0)
+        draft = self._bench.draft
+        draft.set(camera=replace(setup, exposure=value) if setting == "exposure" else replace(setup, gain=value))
+        if draft.lesson.good:
+            self._context.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
+
+    def poll(self) -> None:
+        station, lesson = self._station, self._bench.draft.lesson
+        waiting = station.captured
+        if self.collecting is None or not self.triggered:
+            station.captured = None
+        elif waiting is None:
+            station.captured = deque(maxlen=_WAITING_PICTURES)
+        elif waiting and not self._context.files.jobs:
+            self._keep(self.collecting, [waiting.popleft() for _ in range(len(waiting))])
+        if feed := self._awaiting_empty:
+            if isinstance(feed.trigger, Automatic) and feed.trigger.armed:
+                self._awaiting_empty = None
+                self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in feed.trigger.empty])
+        elif self.on and not station.running and (source := self.source) and not self._context.files.jobs:
+            wanted = source, lesson.empty, lesson.zone, lesson.camera
+            if wanted != self._opened_for:
+                self._opened_for = wanted
+                self._context.files.submit(lambda _: plan_belt(lesson), partial(self._open, source, lesson.camera))
+
+    def _open(self, source: SourceChoice, camera: CameraSetup | None, belt: Belt | None) -> None:
+        if self.on and not self._station.running and not self._awaiting_empty:
+            mode = self._station.mode_for(source, belt is not None)
+            # The first frames must never be taken for an empty belt that nobody has shown.
+            mode = TriggerMode.KEY if mode is TriggerMode.AUTO and belt is None else mode
+            self._station.start_teaching(source, mode, belt, camera)
+
+    def _keep(self, pile: Pile, frames: Sequence[Frame]) -> None:
+        draft, setup, at = self._bench.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")
+        self.used = True
+
+        def add(examples: list[Example]) -> None:
+            draft.set(empty=tuple(examples)) if pile is Pile.EMPTY else draft.add(pile, examples)
+            if setup and draft.lesson.camera != setup:
+                # Part of the same step, so that one Undo takes back both.
+                draft.lesson = replace(draft.lesson, camera=setup)
+                self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
+
+        pictures = [(f"{at} {frame.name}", frame.pixels) for frame in frames if frame.pixels is not None]
+        self._context.files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)
+
+    def _require_stopped(self) -> None:
+        if self._station.running:
+            raise Refusal(tr("The line is running. Press Stop first."))

@@ -1,0 +1,250 @@
+"""Teaching in the window: a draft, its fit in the background, and the way from there to the line."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.progress import Progress
+from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.records import clock
+from ism_desktop.core.wording import tr
+from ism_desktop.station import advice, lessons
+from ism_desktop.station.comparison import Comparison, compare
+from ism_desktop.station.context import Context
+from ism_desktop.station.draft import Draft
+from ism_desktop.station.good_parts import LEAST_PARTS
+from ism_desktop.station.lessons import Pile
+from ism_desktop.station.opening import OpenRecipe, load
+from ism_desktop.station.teacher import Ranked, Taught, Teacher
+from ism_desktop.station.worker import Job
+from ism_desktop.storage import desk
+from ism_desktop.storage.recipes import RecipeFolder
+
+_SETTLING_S = 0.6
+_FEW_UNSCORED = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A version that is taught and not yet saved."""
+
+    path: Path
+    lesson: Lesson
+    taught: Taught
+    notes: Sequence[str]
+    comparison: Comparison | None
+    """None for a recipe's first version."""
+
+
+class Workbench:
+    def __init__(self, context: Context, draft: Draft) -> None:
+        self._context, self._messages, self.draft = context, context.messages, draft
+        self.preview: Taught | None = None
+        """The latest fit of the draft."""
+        self.effect = ""
+        """What the last click changed."""
+        self.ranks: dict[str, Ranked] = {}
+        self._proposal: Proposal | None = None
+        self._teacher: Teacher | None = None
+        self._fitted: Lesson | None = None
+        self._background: Job | None = None
+        self._all_ranked, self._ranking = True, False
+        self._advised: list[str] = []
+        self._seen: tuple[Lesson | None, float] = None, 0
+        self._sorted: tuple[object, tuple[Example, ...]] = None, ()
+
+    @property
+    def occupied(self) -> bool:
+        """A recipe is being saved or opened, so the draft must not change."""
+        return any(job is not self._background for job in self._context.teaching.jobs if not job.cancelled)
+
+    @property
+    def can_teach(self) -> bool:
+        return len(self.draft.lesson.good) + len(self.draft.lesson.unsorted) >= LEAST_PARTS
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self._proposal if self._proposal and self._proposal.lesson is self.draft.lesson else None
+
+    @property
+    def suspects_first(self) -> tuple[Example, ...]:
+        """The unsorted and then the good pictures, each with the most suspicious first."""
+        lesson, ranks = self.draft.lesson, self.ranks
+        if (key := (lesson.good, lesson.unsorted, id(ranks))) != self._sorted[0]:
+            # A few that are not scored yet were just added, and their owner looks for them at the top.
+            unscored = math.inf if len(lesson.good) + len(lesson.unsorted) - len(ranks) < _FEW_UNSCORED else 0
+
+            def suspicion(example: Example) -> tuple[bool, float]:
+                ranked = ranks.get(example.sha256)
+                return (bool(ranked.flaw), ranked.score) if ranked else (unscored > 0, unscored)
+
+            piles = (sorted(pile, key=suspicion)[::-1] for pile in (lesson.unsorted, lesson.good))
+            self._sorted = key, tuple(example for pile in piles for example in pile)
+        return self._sorted[1]
+
+    def keep_current(self) -> None:
+        """Fit the draft in the background if it has changed. Clicks that come meanwhile are fitted together next."""
+        lesson, worker = self.draft.lesson, self._context.teaching
+        if lesson is not self._seen[0]:
+            self._seen = lesson, clock()
+        if lesson is self._fitted:
+            if self.preview and not (self._all_ranked or worker.jobs):
+                self._all_ranked = self._ranking = True
+                self._background = worker.submit(self._rank_rest, self._add_ranks)
+            return
+        refit = self._fitted is None or lessons.good_key(self._fitted) != lessons.good_key(lesson)
+        if self._background and self._fitted and (refit or self._ranking):
+            self._background.cancelled, self._fitted = True, None if refit else self._fitted
+        if not self.can_teach:
+            self.preview = None
+        elif not worker.jobs and not (refit and clock() - self._seen[1] < _SETTLING_S):
+            self._fitted, self._ranking = lesson, False
+            self._background = worker.submit(partial(self._fit, lesson), partial(self._show, lesson), self._failed)
+
+    def rest(self) -> None:
+        """Give teaching's memory back while nobody is teaching."""
+        if self._fitted is not None and not self.occupied and (teacher := self._teacher):
+            self._stop_background()
+            self._background = self._context.teaching.submit(lambda _: teacher.forget(), lambda _: None)
+
+    def begin(self, draft: Draft) -> None:
+        self._stop_background()
+        if draft.recipe != self.draft.recipe or draft.recipe is None:
+            self.preview, self.ranks = None, {}
+        self._messages.withdraw(self._advised)
+        self.draft, self.effect, self._advised, self._proposal = draft, "", [], None
+
+    def open(self, recipe: Path) -> None:
+        """Begin a draft of its latest version, unless the present draft is changed in the meantime."""
+        folder, draft = RecipeFolder(recipe), self.draft
+
+        def opened(lesson: Lesson) -> None:
+            if self.draft is draft and not draft.unsaved and (draft.recipe, draft.lesson) != (recipe, lesson):
+                self.begin(Draft(recipe.name, lesson, recipe))
+
+        self._context.files.submit(lambda _: lessons.continued(folder, folder.latest()), opened)
+
+    def new_recipe(self) -> None:
+        self._context.engineer.require()
+        self.require_saved()
+        self.begin(Draft(desk.unused_recipe_name(), Lesson()))
+
+    def require_saved(self) -> None:
+        if self.draft.unsaved:
+            raise Refusal(
+                tr("'{}' has changes that are not saved. Save or discard them first.").format(self.draft.name)
+            )
+
+    def discard_changes(self) -> None:
+        """Back to the saved version, or to nothing for a new recipe. It can be undone."""
+        draft = self.draft
+        folder = RecipeFolder(draft.recipe) if draft.recipe else None
+        self._context.files.submit(
+            lambda _: lessons.continued(folder, folder.latest()) if folder else Lesson(), draft.revert
+        )
+
+    def add_files(self, pile: Pile, paths: Sequence[Path]) -> None:
+        draft = self.draft
+
+        def add(found: tuple[list[Example], list[str]]) -> None:
+            draft.add(pile, found[0])
+            self._messages.warn(found[1])
+
+        self._context.files.submit(partial(lessons.gather, paths), add)
+
+    def propose(self, then: Callable[[], None]) -> None:
+        """Teach the draft thoroughly, and set it against the version before."""
+        path, lesson = self.draft.recipe or desk.new_recipe_path(self.draft.name), self.draft.lesson
+
+        def proposed(proposal: Proposal) -> None:
+            self._proposal = proposal
+            then()
+
+        self._stop_background()
+        self._context.teaching.submit(partial(self._teach, path, lesson), proposed)
+
+    def needs_pin(self, proposal: Proposal) -> bool:
+        """With a PIN set, an operator may only save corrections that loosen nothing."""
+        comparison, by_hand = proposal.comparison, proposal.lesson.rule.by_hand is not None
+        return self._context.engineer.locked and (comparison is None or by_hand or bool(comparison.risks))
+
+    def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
+        if (proposal := self.proposal) is None or self.occupied:
+            return
+        engineer, risks = self._context.engineer, proposal.comparison.risks if proposal.comparison else []
+        if self.needs_pin(proposal):
+            engineer.unlock(pin)
+        elif risks and not engineer.has_pin and not (name.strip() and reason.strip()):
+            raise Refusal(tr("Give your name and the reason for this version. Both go into the log."))
+        who, station = engineer.who or name.strip(), self._context.station
+
+        def save(progress: Progress) -> tuple[OpenRecipe, Lesson]:
+            folder, taught = RecipeFolder(proposal.path), proposal.taught
+            version = folder.save(taught.recipe, taught.lesson, progress)
+            detail = f"{folder.path.name} version {version}.", *risks, reason.strip(), *advice.outcome(taught)
+            station.recorder.note("version saved", " ".join(filter(None, detail)), who)
+            recipe = OpenRecipe(folder, version, taught.inspector.backend, taught.inspector)
+            return recipe, lessons.continued(folder, version)
+
+        def use(saved: tuple[OpenRecipe, Lesson]) -> None:
+            # Pictures that were still being added when the button was pressed stay in the draft.
+            self.draft.recipe = proposal.path
+            if self.draft.lesson is proposal.lesson:
+                self.begin(Draft(proposal.path.name, saved[1], proposal.path))
+            station.use(saved[0], who)
+            self._messages.warn(proposal.notes)
+            then()
+
+        self._stop_background()
+        self._context.teaching.submit(save, use)
+
+    def _stop_background(self) -> None:
+        if self._background:
+            self._background.cancelled = True
+        self._fitted = None
+
+    def _show(self, lesson: Lesson, taught: Taught) -> None:
+        if lesson is not self.draft.lesson:
+            return
+        before, self.preview = self.preview, taught
+        clicked = before is not None and before.lesson.bad != taught.lesson.bad
+        self.effect = advice.effect(before, taught) if before and clicked else ""
+        if not clicked:
+            self._add_ranks(taught.ranking)
+        self._all_ranked = all(example.sha256 in self.ranks for example in taught.lesson.good + taught.lesson.unsorted)
+        # Advice is given once, not again after each click, and goes when it no longer holds.
+        notes = advice.warnings(taught)
+        self._messages.withdraw([note for note in self._advised if note not in notes])
+        self._messages.warn([note for note in notes if note not in self._advised])
+        self._advised = notes
+
+    def _add_ranks(self, ranking: Sequence[Ranked]) -> None:
+        self.ranks = self.ranks | {ranked.example.sha256: ranked for ranked in ranking}
+
+    def _failed(self, reason: str) -> None:
+        self._messages.withdraw(self._advised)
+        self.preview, self._advised = None, [reason]
+        self._messages.warn([reason])
+
+    # The rest runs on the teaching worker.
+
+    def _ready_teacher(self, progress: Progress) -> Teacher:
+        self._teacher = self._teacher or Teacher(self._context.ready_backend(progress))
+        return self._teacher
+
+    def _fit(self, lesson: Lesson, progress: Progress) -> Taught:
+        return self._ready_teacher(progress).preview(lesson, progress)
+
+    def _rank_rest(self, progress: Progress) -> Sequence[Ranked]:
+        return self._ready_teacher(progress).rank_rest(progress)
+
+    def _teach(self, path: Path, lesson: Lesson, progress: Progress) -> Proposal:
+        teacher = self._ready_teacher(progress)
+        taught = teacher.teach(lesson, progress)
+        notes, comparison = [*advice.failed_corrections(taught, progress), *taught.notes], None
+        if RecipeFolder(path).versions():
+            comparison = compare(load(path, backend=teacher.backend, progress=progress), taught, progress)
+        return Proposal(path, lesson, taught, notes, comparison)

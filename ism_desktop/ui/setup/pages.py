@@ -1,0 +1,117 @@
+"""Which settings are on which page."""
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import SourceChoice, TriggerMode
+from ism_desktop.core.wording import tr
+from ism_desktop.station.engineer import hash_pin
+from ism_desktop.station.session import Session
+from ism_desktop.ui import theme
+from ism_desktop.ui.choosers import Question, source_choices
+from ism_desktop.ui.controls import Button, Field
+from ism_desktop.ui.layout import boxed, even
+from ism_desktop.ui.setup.form import Form, Setting
+
+
+class _SourceButton(Button):
+    def __init__(self, session: Session) -> None:
+        super().__init__(tr("Choose a source"))
+        self._session = session
+        self.offer(lambda: source_choices(self, session, self._choose, folders=True))
+
+    def showEvent(self, event: object) -> None:
+        source = self._session.station.settings.source
+        self.say(source.label if source else tr("Choose a source"))
+
+    def _choose(self, source: SourceChoice) -> None:
+        self._session.change_settings({"source": source})
+        self.say(source.label)
+
+
+def camera_page(session: Session) -> Form:
+    triggers = {
+        None: tr("As the recipe says"),
+        TriggerMode.AUTO: tr("Automatic"),
+        TriggerMode.EVERY: tr("Every frame"),
+        TriggerMode.KEY: tr("Key or button"),
+        TriggerMode.PLC: tr("PLC"),
+        TriggerMode.HARDWARE: tr("Camera's input"),
+    }
+    settings = [
+        Setting("trigger", tr("Trigger"), [(text, mode) for mode, text in triggers.items()]),
+        Setting("trigger_line", tr("Camera's input")),
+        Setting("trigger_delay_ms", tr("Delay after the trigger, ms")),
+        Setting("deadline_ms", tr("Deadline for a result, ms")),
+        Setting("rejects_in_a_row", tr("Rejects in a row for an alarm")),
+    ]
+    hint = tr("A recipe that knows the empty belt triggers automatically. Any other judges every frame.")
+    tests = {"camera": tr("Test the source"), "trigger": tr("Test the trigger")}
+    return Form(session, hint, settings, tests, [(tr("Source"), _SourceButton(session))])
+
+
+def _link(name: str, host: str) -> list[Setting]:
+    return [
+        Setting(f"{name}.on", tr("Switched on")),
+        Setting(f"{name}.host", host),
+        Setting(f"{name}.port", tr("Port")),
+    ]
+
+
+def _login(name: str) -> list[Setting]:
+    titles = {"encrypted": tr("Encrypted"), "user": tr("User"), "password": tr("Password")}
+    return [Setting(f"{name}.{setting}", title) for setting, title in titles.items()]
+
+
+def _plc_page(session: Session, name: str, login: list[Setting]) -> Form:
+    silence = Setting("plc_timeout_s", tr("The PLC counts as lost after, s"))
+    hint = tr("With 127.0.0.1 only this PC can connect. For a PLC, give this PC's address in the machine's network.")
+    return Form(session, hint, [*_link(name, tr("This PC's address")), silence, *login], {name: tr("Test the link")})
+
+
+def modbus_page(session: Session) -> Form:
+    return _plc_page(session, "modbus", [])
+
+
+def opcua_page(session: Session) -> Form:
+    return _plc_page(session, "opcua", _login("opcua"))
+
+
+def mqtt_page(session: Session) -> Form:
+    topic, authority = Setting("mqtt.topic", tr("Topic")), Setting("mqtt.ca_file", tr("Certificate file"))
+    settings = [*_link("mqtt", tr("Broker's address")), topic, *_login("mqtt"), authority]
+    hint = tr("Each result is sent to the broker under the topic and this station's name.")
+    return Form(session, hint, settings, {"mqtt": tr("Test the link")})
+
+
+def history_page(session: Session) -> Form:
+    settings = [
+        Setting("keep.days", tr("Keep parts for, days")),
+        Setting("keep.picture_days", tr("Keep pictures for, days")),
+        Setting("keep.gigabytes", tr("Use at most, GB")),
+        Setting("shifts", tr("Shifts begin at")),
+    ]
+    hint = tr("The oldest go first. Confirmed defects are always kept.")
+    return Form(session, hint, settings, {"history": tr("Test the disk")})
+
+
+def station_page(session: Session) -> Form:
+    def set_pin(pin: str, again: str) -> None:
+        if pin != again:
+            raise Refusal(tr("The two PINs differ."))
+        session.change_settings({"pin": hash_pin(pin) if pin else ""})
+        session.messages.tell(tr("The PIN is set.") if pin else tr("There is no PIN now."))
+
+    def ask_pin() -> None:
+        fields = [Field(tr("New PIN, or nothing to remove it"), secret=True), Field(tr("The same again"), secret=True)]
+        Question(pin_button, tr("Engineer's PIN"), fields, set_pin)
+
+    pin_button = Button(tr("Set the PIN"), ask_pin)
+    sizes = [(tr("Fit the screen"), 0), *((f"{scale:.0%}", scale) for scale in (0.75, 1, 1.25, 1.5, 2, 2.5))]
+    settings = [
+        Setting("name", tr("Station's name")),
+        Setting("language", tr("Language"), [(tr("As the system"), ""), *((n, c) for c, n in theme.LANGUAGES.items())]),
+        Setting("scale", tr("Size, from the next start"), sizes),
+        Setting("full_screen", tr("Full screen")),
+        Setting("start_inspecting", tr("Start inspecting when the PC starts")),
+    ]
+    pin = tr("Engineer's PIN"), boxed(even(pin_button, Button(tr("Lock now"), session.engineer.lock)))
+    return Form(session, tr("German and Japanese were translated by a language model."), settings, {}, [pin])

@@ -1,0 +1,83 @@
+"""Step 1: the recipe's name, the camera, and the empty belt."""
+
+from functools import partial
+
+from ism_desktop.core.records import Box
+from ism_desktop.core.wording import tr
+from ism_desktop.station.session import Session
+from ism_desktop.ui.choosers import source_choices
+from ism_desktop.ui.controls import Button, Field, label, toggle
+from ism_desktop.ui.layout import SPARE, column, even, row
+from ism_desktop.ui.picture import Area
+from ism_desktop.ui.teach.step import Step
+from ism_desktop.ui.teach.viewer import Viewer
+
+
+class CameraStep(Step):
+    def __init__(self, session: Session, viewer: Viewer) -> None:
+        super().__init__(session, viewer)
+        camera = session.camera
+        self.name = Field(tr("Recipe name"))
+        self.name.textEdited.connect(lambda text: setattr(self.draft, "name", text))
+        self.source_button = Button(tr("Choose a camera"))
+        self.source_button.offer(lambda: source_choices(self, session, camera.choose, folders=False))
+        self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
+        self._names = {"exposure": tr("Exposure"), "gain": tr("Gain")}
+        self.values = {setting: label() for setting in self._names}
+        self.adjusters = {
+            (setting, up): Button(
+                "+" if up else "−", partial(camera.adjust, setting, up), width=64, name=f"{name} {'+' if up else '-'}"
+            )
+            for setting, name in self._names.items()
+            for up in (False, True)
+        }
+        self.empty_button = Button(tr("The belt is empty now"), camera.show_empty_belt)
+        self.zone_button = toggle(tr("Draw the trigger's zone"))
+        self.forget_button = Button(tr("No automatic trigger"), lambda: self.draft.set(empty=(), zone=None))
+        self.discard_button = Button(tr("Discard all changes"), self.bench.discard_changes)
+        rows = (
+            row((self.values[each], 1), self.adjusters[each, False], self.adjusters[each, True]) for each in self._names
+        )
+        belt = even(self.empty_button, self.zone_button), even(self.forget_button, self.discard_button)
+        self.setLayout(
+            column(self.name, row((self.source_button, 1), self.live_button), *rows, belt[0], SPARE, belt[1])
+        )
+
+    def title(self) -> str:
+        return tr("Name and camera")
+
+    def enter(self) -> None:
+        self.session.camera.collecting = None
+
+    def refresh(self) -> str:
+        camera, lesson = self.session.camera, self.draft.lesson
+        self.name.follow(self.draft.name)
+        self.name.setReadOnly(self.draft.recipe is not None)
+        self.source_button.say(camera.source.label if camera.source else tr("Choose a camera"))
+        self.live_button.setChecked(camera.on)
+        for setting, name in self._names.items():
+            value = getattr(camera.setup, setting, None)
+            self.values[setting].setText(f"{name}: " + (tr("not adjustable") if value is None else f"{value:.6g}"))
+            self.values[setting].setEnabled(value is not None)
+            for up in (False, True):
+                self.adjusters[setting, up].setEnabled(value is not None)
+        self.zone_button.setEnabled(bool(lesson.empty) and camera.on)
+        self.forget_button.setEnabled(bool(lesson.empty))
+        self.discard_button.setEnabled(self.draft.unsaved)
+        drawing = self.zone_button.isChecked() and self.zone_button.isEnabled()
+        self.viewer.show_live([(Area.ZONE, lesson.zone)] if lesson.zone else [], drawing)
+        if drawing:
+            return tr("Drag across the area, or tap two opposite corners.")
+        if not camera.on:
+            return tr("Name the recipe and choose a camera. If your pictures are files, go on to step 2.")
+        if not lesson.empty:
+            return tr(
+                "To have parts found by themselves, clear the belt and press The belt is empty now. Then go to step 2."
+            )
+        return tr(
+            "The empty belt is known. If more than one part is in view, draw a zone around one. Then go to step 2."
+        )
+
+    def draw(self, box: Box) -> None:
+        self.zone_button.setChecked(False)
+        self.draft.set(zone=box)
