@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QWid
 from ism_desktop.station.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import Question
-from ism_desktop.ui.controls import Button, Choice
+from ism_desktop.ui.controls import Button, Choice, Line
 from ism_desktop.ui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -48,7 +48,7 @@ class Hands:
     def message(self):
         return self.window.message.text.text()
 
-    def until(self, condition, timeout_s=90):
+    def until(self, condition, timeout_s=60):
         end = time.monotonic() + timeout_s
         while not (result := condition()):
             assert time.monotonic() < end, f"it never happened; the window says: {self.message}"
@@ -174,7 +174,7 @@ class Hands:
                     if widget.accessibleName() != self.review.filters.recipe.accessibleName() or not row
                 ]
                 found += [text for text in texts if widget.fontMetrics().horizontalAdvance(text) > room]
-            elif isinstance(widget, QLabel) and widget.text() and widget.property("role") != "caption":
+            elif isinstance(widget, QLabel) and widget.text() and not isinstance(widget, Line):
                 wide = not widget.wordWrap() and widget.sizeHint().width() > widget.width()
                 found += [widget.text()] if wide or widget.heightForWidth(widget.width()) > widget.height() else []
         return found

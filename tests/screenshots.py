@@ -21,7 +21,7 @@ from ism_desktop.station.engineer import hash_pin
 IN_THE_MANUAL = "run", "defects", "limit", "saving", "review"
 
 
-def tour(hands, language, parts=40):
+def tour(hands, language, quick=False):
     """Yields each screen's name while it is on show."""
     session = hands.session
     session.change_settings({"language": language, "name": "Line 1", "source": SourceChoice(SourceKind.SIMULATED)})
@@ -29,9 +29,10 @@ def tour(hands, language, parts=40):
     yield "home"
     hands.press(hands.home.demo_button)
     hands.station.set_lot("A-1042")
-    hands.until(lambda: hands.station.tally.verdicts.total() > parts and hands.run.tile.state == "NG", 300)
+    hands.until(lambda: hands.station.running, 300)
+    hands.until(lambda: hands.station.tally.verdicts.total() > (0 if quick else 32) and hands.run.tile.state == "NG")
     yield "run"
-    hands.run.rejects.picked.emit(hands.run.rejects.parts[1])
+    hands.run.rejects.picked.emit(hands.run.rejects.parts[-1])
     hands.until(lambda: session.spotlight.held.inspection)
     hands.press(hands.run.correcting.defect_button)
     hands.tap(hands.run.picture, session.spotlight.held.inspection.spot)
@@ -57,7 +58,7 @@ def tour(hands, language, parts=40):
     for step in ("good", "defects", "limit"):
         hands.go("teach", step)
         yield step
-    hands.bench.draft.set_limit(hands.bench.preview.inspector.limit + 22)
+    hands.bench.draft.set_limit(150)
     hands.press(hands.teach.save_button)
     hands.until(lambda: hands.teach.current == "saving")
     yield "saving"

@@ -18,14 +18,15 @@ _RECHECKED = 100
 _SHRINK_THAT_HIDES, _SHRINK_THAT_SHOWS = 4, 2.5
 
 
-def warnings(taught: Taught) -> list[str]:
-    """What deserves a look before this recipe is trusted."""
+def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
+    """What deserves a look before this recipe is trusted. A few unusual pictures need no words where they show."""
     notes, settings = list(taught.notes), taught.recipe.settings
     unsorted = {example.sha256 for example in taught.lesson.unsorted}
     labelled = [ranked for ranked in taught.ranking if ranked.example.sha256 not in unsorted]
     if aside := [ranked.example for ranked in labelled if ranked.set_aside]:
         notes.append(tr("These good pictures look defective and were not learned from: {}.").format(_names(aside)))
-    if odd := [r.example for r in labelled if r.score >= settings.limit and not r.set_aside]:
+    odd = [r.example for r in labelled if r.score >= settings.limit and not r.set_aside]
+    if odd and not ranked_on_screen:
         notes.append(tr("These good pictures look unusual; check that they are good: {}.").format(_names(odd)))
     texts = {
         Flaw.FOREIGN: tr("These pictures seem to be of another product or camera: {}."),

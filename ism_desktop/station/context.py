@@ -24,14 +24,14 @@ class Context:
         self.engineer = Engineer(self.station)
         self.backend: Backend | None = None
         self.found_cameras: list[tuple[str, SourceChoice]] = []
-        self.teaching = Worker("teach", self.messages.refuse)
+        self.teaching = Worker("teach", self.messages.fail)
         """For everything that opens the network."""
-        self.files = Worker("files", self.messages.refuse)
-        self.reports = Worker("reports", self.messages.refuse)
+        self.files = Worker("files", self.messages.fail)
+        self.reports = Worker("reports", self.messages.fail)
         """For exports, which may take minutes and must hold up nothing."""
-        self.lookups = Worker("lookups", self.messages.refuse)
+        self.lookups = Worker("lookups", self.messages.fail)
         """For questions to the history, and for saving the desk."""
-        self.pictures = Worker("pictures", self.messages.refuse)
+        self.pictures = Worker("pictures", self.messages.fail)
         """For reading and drawing what is on screen."""
         self.workers = self.teaching, self.files, self.reports, self.lookups, self.pictures
         self._link()

@@ -26,6 +26,11 @@ class Message:
     can_acknowledge: bool = False
     file: Path | None = None
     """What was just written, to offer for opening."""
+    answer: bool = False
+
+    @property
+    def urgent(self) -> bool:
+        return self.level is Level.FAULT or self.answer
 
 
 class Messages:
@@ -38,10 +43,15 @@ class Messages:
         self._on_show: Notice | str | None = None
 
     def refuse(self, text: str) -> None:
-        """The answer to something that the user did. For a moment it comes before all else."""
+        """The answer to something that the user did. For a moment it comes before all else, and then it goes."""
         self.clear()
+        self._answer = self._news = Message(text, Level.WARNING, can_acknowledge=True, answer=True)
+        self._said_at = clock()
+
+    def fail(self, text: str) -> None:
+        """The same for long work, whose owner may have walked away, so it stays."""
+        self.refuse(text)
         self.warn([text])
-        self._answer, self._said_at = Message(text, Level.WARNING, True), clock()
 
     def warn(self, texts: Sequence[str], log: bool = True) -> None:
         """Each stays until it is acknowledged or withdrawn. Of very many, the log has the rest."""
@@ -55,7 +65,7 @@ class Messages:
 
     def tell(self, text: str, file: Path | None = None) -> None:
         self.withdraw([self._answer.text] if self._answer else [])
-        self._answer = self._news = Message(text, file=file)
+        self._answer = self._news = Message(text, file=file, answer=True)
         self._said_at = clock()
 
     def clear(self) -> None:
@@ -64,7 +74,7 @@ class Messages:
 
     def acknowledge(self) -> Notice | None:
         """Hide what is on show until it comes anew. A fault cannot be acknowledged."""
-        shown, self._answer = self._on_show, None
+        shown, self._answer, self._news = self._on_show, None, None
         if isinstance(shown, Notice):
             self._acknowledged.add(shown)
             return shown

@@ -60,7 +60,7 @@ class PartCheck:
         if passed:
             return self._messages.tell(tr("The check has passed: the good part was OK and the bad part NG."))
         text = tr("The check has FAILED: the good part was {} and the bad part {}. Stop, and call the engineer.")
-        return self._messages.refuse(text.format(good.verdict, part.verdict))
+        return self._messages.fail(text.format(good.verdict, part.verdict))
 
     def cancel(self) -> None:
         if self.active:

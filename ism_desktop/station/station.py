@@ -5,9 +5,7 @@ import logging
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from ism_desktop.core.belt import Belt
 from ism_desktop.core.camera import CameraSetup
@@ -21,11 +19,12 @@ from ism_desktop.devices.outputs import Signals
 from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.station.feed import Feed
 from ism_desktop.station.line import HUNG_S, Line, Order, Ticket
-from ism_desktop.station.links import PLC_LINKS, Links
-from ism_desktop.station.lookout import Lookout, refusals
+from ism_desktop.station.links import Links
+from ism_desktop.station.lookout import Lookout
 from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.station.recorder import Recorder, Stored
-from ism_desktop.station.status import LineState, Notice, Severity, Status
+from ism_desktop.station.reporting import notices_of, signals_of, status_of
+from ism_desktop.station.status import Notice, Status
 from ism_desktop.station.tally import Judged, Tally
 from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
 from ism_desktop.storage import history_search
@@ -34,7 +33,6 @@ from ism_desktop.storage.history import reading
 from ism_desktop.storage.history_search import Filter
 from ism_desktop.storage.settings import StationSettings
 
-FRESH_S = 3.0
 _LONGEST_LOT = 100
 
 
@@ -56,9 +54,9 @@ class Station:
         self.tally = Tally()
         self.captured: deque[Frame] | None = None
         """While this is set, each triggered picture is put here too, for teaching."""
-        self._lookout: Lookout | None = None
-        self._switching: threading.Thread | None = None
-        self._switch_failure, self._resume_after_switch = "", False
+        self.lookout: Lookout | None = None
+        self.switching: threading.Thread | None = None
+        self.switch_failure, self._resume_after_switch = "", False
         self._logged: set[Notice] = set()
         self.links = Links(self)
         self.line = Line(self.recorder.first_number, self._deliver, self._log_notices)
@@ -90,17 +88,17 @@ class Station:
         return feed is not None and feed.running and self.purpose is not Purpose.TEACHING
 
     @property
-    def _serves_plc(self) -> bool:
+    def serves_plc(self) -> bool:
         return self.running and self.feed is not None and self.feed.trigger.order.for_plc
 
     def use(self, recipe: OpenRecipe | None, who: str = "") -> None:
         """A new version takes over between two parts. Another recipe stops the line, since it is another product."""
         with self._lock:
-            before, self.recipe, self._switch_failure = self.recipe, recipe, ""
+            before, self.recipe, self.switch_failure = self.recipe, recipe, ""
             if not (recipe and before and before.folder.path == recipe.folder.path):
                 self.stop(who)
                 self.tally = self._tally_so_far()
-            self._lookout = self._lookout_for(recipe) if recipe else None
+            self.lookout = self._lookout_for(recipe) if recipe else None
             if recipe is None:
                 return
             self.recorder.note(
@@ -119,7 +117,7 @@ class Station:
             taught = self.recipe.inspector.recipe.settings
             mode = self.mode_for(source, taught.belt is not None)
             self._open(source, Purpose.PRODUCTION, mode, mode, taught.belt, taught.camera)
-            self._switch_failure = ""
+            self.switch_failure = ""
             self.recorder.note("started", f"{source.label}, trigger: {mode}", who)
 
     def start_teaching(
@@ -174,74 +172,22 @@ class Station:
         """The line stops at once. If the recipe cannot be opened it stays stopped, as the product has changed."""
         with self._lock:
             self._resume_after_switch = self.running or (
-                self._resume_after_switch and bool(self._switch_failure or self._switching)
+                self._resume_after_switch and bool(self.switch_failure or self.switching)
             )
             self.stop("PLC")
-            self._switching = threading.Thread(target=self._switch, args=(number,), name="switch", daemon=True)
-            self._switching.start()
+            self.switching = threading.Thread(target=self._switch, args=(number,), name="switch", daemon=True)
+            self.switching.start()
 
     # What it says of itself.
 
     def status(self) -> Status:
-        feed, counts, notices = self.feed, self.tally.counts(), self.notices()
-        if not (self.running or (self.line.busy and self.purpose is not Purpose.TEACHING)):
-            state = LineState.STOPPED
-        elif notices and notices[0].severity is Severity.FAULT:
-            state = LineState.FAULT
-        else:
-            state = LineState.RUNNING if counts.latest and clock() - counts.latest.at < FRESH_S else LineState.WAITING
-        return Status(state, notices, counts, feed.trigger.skipped if feed else 0)
+        return status_of(self)
 
     def notices(self) -> tuple[Notice, ...]:
-        found = (Notice(*each) for each in self._troubles() if each[2])
-        return tuple(sorted(found, key=lambda notice: -notice.severity))
+        return notices_of(self)
 
     def signals(self) -> Signals:
-        feed, recipe, verdicts, notices = self.feed, self.recipe, self.tally.verdicts, self.notices()
-        well = feed is not None and feed.well and feed.trigger.order.for_plc
-        turning = clock() - self.line.alive_at < self.settings.deadline_ms / 1000 + 0.5
-        numbers = (
-            number for number, folder in self.settings.recipes.items() if recipe and Path(folder) == recipe.folder.path
-        )
-        worst = notices[0].severity if notices else Severity.NOTE
-        return Signals(
-            running=self._serves_plc,
-            ready=feed is not None and well and turning and feed.trigger.armed and self.line.has_room,
-            source_ok=well,
-            simulated=self.source is not None and (self.source.simulated or self.source.kind is SourceKind.VIDEO),
-            busy=self.line.busy,
-            alarm=worst >= Severity.ALARM,
-            warning=any(notice.severity is Severity.WARNING for notice in notices),
-            message=notices[0].text if worst else "",
-            heartbeat=int(2 * self.line.alive_at) % 65536,
-            recipe=recipe.name if recipe else "",
-            recipe_number=next(numbers, 0),
-            version=recipe.version if recipe else 0,
-            switching=self._switching is not None,
-            recipe_error=bool(self._switch_failure),
-            last_number=self.line.next_number - 1,
-            ok_count=verdicts[Verdict.OK],
-            ng_count=verdicts[Verdict.NG],
-            fault_count=verdicts[Verdict.FAULT],
-        )
-
-    def _troubles(self) -> Iterator[tuple[Severity, str, str]]:
-        feed, lookout = self.feed, self._lookout
-        yield Severity.FAULT, "recipe", self._switch_failure
-        if clock() - self.line.alive_at > self.line.hung_s / 2:
-            yield Severity.FAULT, "inspection", tr("The inspection is not answering.")
-        if feed and feed.running:
-            yield Severity.FAULT, "source", feed.fault
-            yield Severity.NOTE, "camera settings", refusals(feed.opened) if feed.opened else ""
-        elif feed and feed.latest and not feed.trigger.stop.is_set():
-            yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
-        for name, output in self.links.open.items():
-            yield Severity.FAULT if name in PLC_LINKS and self._serves_plc else Severity.WARNING, name, output.fault
-        yield Severity.ALARM, "history", self.recorder.alarm
-        if feed and lookout and self.running:
-            if drift := lookout.drift.drift:
-                yield Severity.ALARM if drift.sudden else Severity.WARNING, "drift", drift.cause.explained()
-            yield Severity.WARNING, "camera", lookout.doubt(feed.opened.setup) if feed.opened else ""
+        return signals_of(self)
 
     def _log_notices(self) -> None:
         # The feed logs its own outages, which may be shorter than the time between two looks.
@@ -310,7 +256,7 @@ class Station:
             captured.append(frame)
         if order.purpose is not Purpose.TEACHING:
             self.tally.add(Judged(part, inspection), ticket.took_s, shift_began)
-        feed, lookout = self.feed, self._lookout
+        feed, lookout = self.feed, self.lookout
         if lookout and order.purpose is Purpose.PRODUCTION:
             lookout.see(inspection, feed.opened.setup if feed and feed.opened else None)
 
@@ -323,7 +269,7 @@ class Station:
         except Exception as error:
             failure = tr("The PLC asked for recipe {}, which cannot be opened. {}").format(number, error)
         with self._lock:
-            if self._switching is not threading.current_thread():
+            if self.switching is not threading.current_thread():
                 return  # The PLC has asked for another since.
             try:
                 if not failure:
@@ -332,7 +278,7 @@ class Station:
                         self.start(self.source, "PLC")
             except Refusal as error:
                 failure = str(error)
-            self._switch_failure, self._switching = failure, None
+            self.switch_failure, self.switching = failure, None
 
     def _lookout_for(self, recipe: OpenRecipe) -> Lookout:
         name = f"cameras confirmed for {recipe.name} version {recipe.version} at {recipe.inspector.limit}"

@@ -1,4 +1,4 @@
-"""What the station says of itself."""
+"""The state of the line, and its notices."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum

@@ -1,7 +1,8 @@
 """From a lesson to a recipe. The good parts are fitted once, so each further click is quick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -52,6 +53,11 @@ class Taught:
     defect_scores: Array
     """Left-out scores, and beside them the part that each picture shows, parallel to `lesson.bad`."""
     defect_parts: Array
+    unseeing: Callable[[Example], Inspector | None] = lambda _: None
+
+    def inspector_for(self, example: Example) -> Inspector:
+        """In a preview, one that was not fitted on this good picture, and so still sees what is odd in it."""
+        return self.unseeing(example) or self.inspector
 
     @property
     def recipe(self) -> Recipe:
@@ -149,9 +155,9 @@ class Teacher:
         for example, flaw in zip(good.examples, good.flaws, strict=True):
             flawed.setdefault(flaw, []).append(example)
         missed_examples = [example for example, passed in zip(bad, missed, strict=True) if passed]
-        return Taught(
-            usable, inspector, ranking, missed_examples, good.notes + notes, flawed, trial.defects, defect_parts
-        )
+        notes = good.notes + notes
+        taught = Taught(usable, inspector, ranking, missed_examples, notes, flawed, trial.defects, defect_parts)
+        return taught if thorough else replace(taught, unseeing=_unseeing(good, trial, inspector))
 
     def _good_parts(self, lesson: Lesson, progress: Progress) -> GoodParts:
         key = lessons.good_key(lesson)
@@ -201,6 +207,18 @@ class Teacher:
                 for picture, each in zip(rest, prepared, strict=True):
                     scores[picture] = known[good.examples[picture].sha256] = scorer(each.pixels)[0]
         return np.arange(len(scores)), scores
+
+
+def _unseeing(good: GoodParts, trial: Trial, whole: Inspector) -> Callable[[Example], Inspector | None]:
+    folds = dict(zip((example.sha256 for example in good.examples), good.folds.tolist(), strict=True))
+    pairs = zip(good.left_out.fits, trial.corrections, strict=True)
+    models = [_model(good, fit, correction, trial.blend) for fit, correction in pairs]
+
+    @lru_cache(maxsize=1)
+    def without(fold: int) -> Inspector:
+        return Inspector(whole.backend, replace(whole.recipe, model=models[fold]))
+
+    return lambda example: without(folds[example.sha256]) if example.sha256 in folds else None
 
 
 def _ranked(good: GoodParts, picture: int, score: float, set_aside: bool) -> Ranked:

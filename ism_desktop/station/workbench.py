@@ -51,7 +51,7 @@ class Workbench:
         self._teacher: Teacher | None = None
         self._fitted: Lesson | None = None
         self._background: Job | None = None
-        self._all_ranked, self._ranking = True, False
+        self._all_ranked, self._ranking, self._holding = True, False, False
         self._advised: list[str] = []
         self._seen: tuple[Lesson | None, float] = None, 0
         self._sorted: tuple[object, tuple[Example, ...]] = None, ()
@@ -106,8 +106,10 @@ class Workbench:
 
     def rest(self) -> None:
         """Give teaching's memory back while nobody is teaching."""
-        if self._fitted is not None and not self.occupied and (teacher := self._teacher):
+        self._messages.withdraw(self._advised)
+        if self._holding and not self.occupied and (teacher := self._teacher):
             self._stop_background()
+            self.preview, self._holding = None, False
             self._background = self._context.teaching.submit(lambda _: teacher.forget(), lambda _: None)
 
     def begin(self, draft: Draft) -> None:
@@ -195,6 +197,7 @@ class Workbench:
             if self.draft.lesson is proposal.lesson:
                 self.begin(Draft(proposal.path.name, saved[1], proposal.path))
             station.use(saved[0], who)
+            self._proposal = None
             self._messages.warn(proposal.notes)
             then()
 
@@ -216,7 +219,7 @@ class Workbench:
             self._add_ranks(taught.ranking)
         self._all_ranked = all(example.sha256 in self.ranks for example in taught.lesson.good + taught.lesson.unsorted)
         # Advice is given once, not again after each click, and goes when it no longer holds.
-        notes = advice.warnings(taught)
+        notes = advice.warnings(taught, ranked_on_screen=True)
         self._messages.withdraw([note for note in self._advised if note not in notes])
         self._messages.warn([note for note in notes if note not in self._advised])
         self._advised = notes
@@ -232,6 +235,7 @@ class Workbench:
     # The rest runs on the teaching worker.
 
     def _ready_teacher(self, progress: Progress) -> Teacher:
+        self._holding = True
         self._teacher = self._teacher or Teacher(self._context.ready_backend(progress))
         return self._teacher
 

@@ -66,9 +66,12 @@ def import_recipe(source: Path, target: Path, progress: Progress) -> None:
 
 def _is_whole(folder: RecipeFolder) -> bool:
     pictures: dict[Path, str] = {}
-    for version in folder.versions():
-        folder.load(version)
-        pictures |= {example.path: example.sha256 for example in folder.load_lesson(version).examples}
+    try:
+        for version in folder.versions():
+            folder.load(version)
+            pictures |= {example.path: example.sha256 for example in folder.load_lesson(version).examples}
+    except Refusal:
+        return False
     return bool(pictures) and all(path.is_file() and file_sha256(path) == sha for path, sha in pictures.items())
 
 

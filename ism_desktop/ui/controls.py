@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractScrollArea,
@@ -26,18 +26,32 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.ui import theme
 
 Action = Callable[[], object]
-_PADDING_PX, _SIZES_PX = 8, (18, 16, 15)
+_PADDING_PX, _SIZES_PX = 7, (18, 16, 15, 14)
+
+
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_LISTED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 def attempt(widget: QWidget, action: Action) -> None:
     """Do what the user asked for. If the station refuses, the message line says why."""
     window: Any = widget.window()
+    window = window.parent() or window  # A dialog belongs to the main window.
+    window.session.messages.clear()
     try:
         action()
     except Refusal as error:
         window.refuse(str(error))
     except OSError as error:
         window.refuse(str(Refusal.of_disk(error)))
+
+
+def shortcut(owner: QWidget, key: str, name: str, action: Action) -> None:
+    """It works while its owner is on screen and enabled. `name` is for the list of keys."""
+    made = QShortcut(key, owner)
+    made.setWhatsThis(name)
+    made.setAutoRepeat(key in ("Left", "Right"))
+    made.activated.connect(lambda: attempt(owner, action))
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -49,6 +63,22 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     if wrap or not text:
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
+
+
+class Line(QLabel):
+    """One line that holds users' text, and ends in an ellipsis when that is too long."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        with QPainter(self) as painter:
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def restyle(widget: QWidget, name: str, value: str) -> None:
@@ -72,7 +102,7 @@ class Button(QPushButton):
         self, text: str, pressed: Action | None = None, key: str = "", role: str = "", width: int = 0, name: str = ""
     ) -> None:
         super().__init__()
-        self.key, self._name = key, name
+        self._name = name
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(theme.TOUCH_PX)
@@ -80,6 +110,9 @@ class Button(QPushButton):
         # Space is the trigger, and must not press whichever button was touched last.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.say(text)
+        if key:
+            # A button's own shortcut waits for an animation, and swallows a second press that comes meanwhile.
+            shortcut(self, key, name or text, self.click)
         if pressed:
             self.clicked.connect(lambda: attempt(self, pressed))
 
@@ -87,7 +120,6 @@ class Button(QPushButton):
         if text != self.text():
             self.setText(text)
             self.setAccessibleName(self._name or text)
-            self.setShortcut(QKeySequence(self.key))  # Setting the text clears it.
 
     def offer(self, choices: Callable[[], Iterable[tuple[str, Action]]]) -> None:
         """Open a menu, which is filled each time."""
@@ -110,7 +142,7 @@ class Button(QPushButton):
     def fitted_font(self) -> QFont | None:
         """The largest in which the text fits, if any does."""
         font, room = QFont(self.font()), self._room()
-        font.setBold(self.isChecked() or self.property("role") == "primary")
+        font.setBold(self.property("role") == "primary" or (self.isChecked() and not self.property("role")))
         for size in (font.pixelSize(), *_SIZES_PX[1:]):
             font.setPixelSize(size)
             if room.contains(QFontMetrics(font).boundingRect(room, _WRAPPED, self.text())):
@@ -126,13 +158,13 @@ class Button(QPushButton):
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
             painter.setFont(self.fitted_font() or self.font())
             painter.setPen(QColor(theme.DISABLED if not self.isEnabled() else theme.WHITE if dark else theme.TEXT))
-            painter.drawText(self._room(), _WRAPPED, self.text())
+            if self.property("role") == "step":
+                painter.drawText(self._room().translated(_PADDING_PX, 0), _LISTED, self.text())
+            else:
+                painter.drawText(self._room(), _WRAPPED, self.text())
 
     def _room(self) -> QRect:
-        return self.rect().adjusted(_PADDING_PX // 2, 1, -_PADDING_PX // 2, -1)
-
-
-_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        return self.rect().adjusted(_PADDING_PX, 1, -_PADDING_PX * (2 if self.property("role") == "step" else 1), -1)
 
 
 def toggle(text: str, pressed: Action | None = None, checked: bool = False, **options: Any) -> Button:
@@ -153,6 +185,17 @@ class Field(QLineEdit):
         self.returnPressed.connect(self.clearFocus)  # Letter keys work again.
         if entered:
             self.editingFinished.connect(lambda: self._finish(entered))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Its name moves up when there is text, so that it is never without one."""
+        super().paintEvent(event)
+        if self.text() and self.placeholderText():
+            with QPainter(self) as painter:
+                font = QFont(self.font())
+                font.setPixelSize(13)
+                painter.setFont(font)
+                painter.setPen(QColor(theme.SECONDARY))
+                painter.drawText(self.rect().adjusted(11, 4, -4, 0), self.placeholderText())
 
     def begin_typing(self) -> None:
         self.setFocus()
@@ -187,12 +230,13 @@ class Choice(QComboBox):
 
     def offer(self, options: Iterable[tuple[str, object]]) -> None:
         """What was chosen stays so, if it is still there."""
-        before, listed = self.value, list(options)
+        before, listed = self._values[self.currentIndex() :][:1], list(options)
         self.clear()
         self._values = [value for _, value in listed]
         self.addItems([text for text, _ in listed])
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 40)
-        self.choose(before)
+        for value in before:
+            self.choose(value)
 
     def choose(self, value: object) -> None:
         if value in self._values:

@@ -9,6 +9,7 @@ from ism_desktop.station.session import Session
 from ism_desktop.station.spotlight import Held
 from ism_desktop.ui.controls import Button, toggle
 from ism_desktop.ui.picture import PictureView
+from ism_desktop.ui.screen import Prompt
 
 
 def correction_words(part: Part) -> str:
@@ -36,7 +37,7 @@ class Correcting:
         for button in (self.good_button, self.defect_button):
             button.setEnabled(has_part and not (held and held.loading))
         self.undo_button.setEnabled(self._corrections.can_undo)
-        return tr("Click the defect in the picture.") if self._asked_for else ""
+        return Prompt(tr("Click the defect in the picture.")) if self._asked_for else ""
 
     def marks_on(self, part: Part) -> tuple[Spot, ...]:
         marked = part.number in self.marks and self._corrections.current(part).correction is Correction.DEFECT

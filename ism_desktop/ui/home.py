@@ -10,7 +10,7 @@ from ism_desktop.ui.controls import Action, Button, label
 from ism_desktop.ui.layout import SPARE, boxed, column, panel, row
 from ism_desktop.ui.screen import Screen
 
-_KEY_ROWS = 13
+_KEY_ROWS = 14
 
 
 class HomeScreen(Screen):
@@ -44,13 +44,10 @@ class HomeScreen(Screen):
 
 
 class KeysScreen(Screen):
-    """Lists the keys that the window's buttons declare, so that it cannot fall out of date."""
+    """Lists the keys that the window's controls declare, so that it cannot fall out of date."""
 
     def list_keys(self, window: QWidget) -> None:
         keys: dict[str, dict[str, None]] = {}
-        for button in window.findChildren(Button):
-            if button.key:
-                keys.setdefault(button.key, {})[button.accessibleName()] = None
         for shortcut in window.findChildren(QShortcut):
             keys.setdefault(shortcut.key().toString(), {})[shortcut.whatsThis()] = None
         grid = QGridLayout()

@@ -126,15 +126,11 @@ class Histogram(_Plot):
             self.addItem(item)
         self._edges = np.arange(2.0)
         self._pressed_at: float | None = None
-        self._grip: float | None = None
-
-    @property
-    def dragging(self) -> bool:
-        return self._grip is not None
+        self.dragging, self._grip = False, 0.0
 
     def show_scores(self, good: Array, defects: Array, limit: float, chosen: tuple[float, float] | None) -> None:
         self._chosen.setVisible(chosen is not None)
-        if self._grip is None and self._is_new(good.tobytes(), defects.tobytes(), limit, chosen):
+        if not self.dragging and self._is_new(good.tobytes(), defects.tobytes(), limit, chosen):
             # Steps of one or more whole points, so that the bars stay put while the limit is moved.
             step = math.ceil(max(min(defects.max(initial=0), 90), 1.3 * limit, 55) / _BARS)
             self._edges = edges = step * np.arange(_BARS + 1.0)
@@ -150,16 +146,17 @@ class Histogram(_Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         near = abs(event.position().x() - self.pixel_of(self.limit_line.value())) <= theme.TOUCH_PX / 2
         self._pressed_at = event.position().x() if near else None
+        self._grip = self.limit_line.value() - self.value_at(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         start = self._pressed_at
-        if event.buttons() and start is not None and (self._grip is not None or abs(event.position().x() - start) > 4):
-            self._grip = self.limit_line.value() - self.value_at(event) if self._grip is None else self._grip
+        if event.buttons() and start is not None and (self.dragging or abs(event.position().x() - start) > 4):
+            self.dragging = True
             self._move(min(max(self.value_at(event) + self._grip, TYPICAL_SCORE + 0.5), self._edges[-1]))
             self.dragged.emit(self.limit_line.value())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        dragged, self._grip, self._pressed_at = self._grip is not None, None, None
+        dragged, self.dragging, self._pressed_at = self.dragging, False, None
         if dragged:
             self.dropped.emit(self.limit_line.value())
             return

@@ -11,14 +11,14 @@ from ism_desktop.station.session import Session
 from ism_desktop.station.spotlight import Held
 from ism_desktop.station.status import Status
 from ism_desktop.ui.choosers import FOLDER, choose_one
-from ism_desktop.ui.controls import Action, Button, Field, label, toggle
+from ism_desktop.ui.controls import Action, Button, Field, Line, label, shortcut, toggle
 from ism_desktop.ui.correcting import Correcting, correction_words
 from ism_desktop.ui.filters import FilterBar
 from ism_desktop.ui.layout import boxed, column, even, row, stack
 from ism_desktop.ui.picture import Notes, PartPicture
 from ism_desktop.ui.plots import DefectBars, YieldPlot
 from ism_desktop.ui.run import missing_picture
-from ism_desktop.ui.screen import Screen, shortcut
+from ism_desktop.ui.screen import Screen
 from ism_desktop.ui.table import Table
 from ism_desktop.ui.verdict import spoken
 
@@ -34,7 +34,7 @@ class ReviewScreen(Screen):
         self.filters = FilterBar(session)
         titles = tr("Time"), tr("Part"), tr("Verdict"), tr("Score"), tr("Limit"), tr("Recipe"), tr("Correction")
         self.table = Table(tr("Parts"), titles, stretched=(5, 6))
-        self.picture, self.caption, self.count = PartPicture(), label(role="caption"), label(wrap=True)
+        self.picture, self.caption, self.count = PartPicture(), Line("caption"), label(wrap=True)
         self.caption.setFixedHeight(28)
         self.correcting = Correcting(session, self.picture, lambda: self._held)
         self.name = Field(
@@ -91,6 +91,8 @@ class ReviewScreen(Screen):
         self.newer_button.setEnabled(page.has_newer)
         self.save_button.setVisible(session.bench.draft.unsaved and session.corrections.can_undo)
         asked = self.correcting.refresh(self._held, self._held is not None)
+        if review.charts and parts:
+            return tr("The charts count production parts that pass the filters.")
         if not parts and page.emptied_by:
             return tr("No part matches. Change this filter: {}.").format(self.filters.names(page.emptied_by))
         return asked or (

@@ -13,14 +13,14 @@ from ism_desktop.station.status import LineState, Status
 from ism_desktop.station.tally import Judged
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import source_choices
-from ism_desktop.ui.controls import Action, Button, Field, label, restyle, toggle
+from ism_desktop.ui.controls import Action, Button, Field, Line, restyle, shortcut, toggle
 from ism_desktop.ui.correcting import Correcting, correction_words
 from ism_desktop.ui.counters import Counters
 from ism_desktop.ui.layout import SPARE, boxed, column, even, row
 from ism_desktop.ui.picture import Notes, PartPicture
 from ism_desktop.ui.plots import TrendPlot
 from ism_desktop.ui.rejects import RejectStrip
-from ism_desktop.ui.screen import Screen, shortcut
+from ism_desktop.ui.screen import Prompt, Screen
 from ism_desktop.ui.verdict import VerdictTile, spoken
 
 _SIDE_PX = 440
@@ -38,7 +38,7 @@ class RunScreen(Screen):
         self._session, self._spotlight, station = session, session.spotlight, session.station
         self._on_tile: Judged | None = None
         self._drawn_at = 0.0
-        self.picture, self.caption = PartPicture(), label(role="caption")
+        self.picture, self.caption = PartPicture(), Line("caption")
         self.caption.setFixedHeight(28)
         self.tile, self.trend, self.counters = VerdictTile(_SIDE_PX, 220), TrendPlot(), Counters()
         self.rejects, self.correcting = RejectStrip(session), Correcting(session, self.picture, self._hold)
@@ -103,7 +103,7 @@ class RunScreen(Screen):
         if station.recipe is None:
             return tr("There is no recipe on the line. Press Teach to make one, or Setup to open one.")
         if session.check.active:
-            return session.check.prompt
+            return Prompt(session.check.prompt)
         if station.running and station.source:
             due = tr("Press Check with test parts: it is due for this version, camera and shift.") * session.check.due
             return " ".join([tr("Inspecting: {}.").format(station.source.label), due]).strip()

@@ -13,13 +13,13 @@ from ism_desktop.station.messages import Message
 from ism_desktop.station.session import Session
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
-from ism_desktop.ui.controls import Button, attempt, label, toggle
+from ism_desktop.ui.controls import Button, Line, attempt, label, shortcut, toggle
 from ism_desktop.ui.home import HomeScreen, KeysScreen
-from ism_desktop.ui.layout import boxed, column, row, stack
+from ism_desktop.ui.layout import SPARE, boxed, column, row, stack
 from ism_desktop.ui.message import MessageLine
 from ism_desktop.ui.review import ReviewScreen
 from ism_desktop.ui.run import RunScreen, tile_state
-from ism_desktop.ui.screen import Screen, shortcut
+from ism_desktop.ui.screen import Prompt, Screen
 from ism_desktop.ui.setup import SetupScreen
 from ism_desktop.ui.teach import TeachScreen
 from ism_desktop.ui.verdict import VerdictTile
@@ -70,20 +70,15 @@ class MainWindow(QMainWindow):
         self.tabs["keys"] = toggle(
             "?", partial(self.show_screen, "keys"), key="F1", width=theme.RUN_TOUCH_PX, name=tr("List of keys")
         )
-        self.title, self.subtitle = label(role="heading"), label(role="secondary")
+        self.title, self.subtitle = Line("heading"), Line("secondary")
         self.badge, self.tile = label(tr("SIMULATED"), "badge"), VerdictTile(190, theme.RUN_TOUCH_PX)
-        self.badge.setFixedHeight(36)
+        self.badge.setFixedHeight(26)
         self.start_button = Button("", self._start_or_stop, width=130)
         for button in (*self.tabs.values(), self.start_button):
             button.setFixedHeight(theme.RUN_TOUCH_PX)
         self.message = MessageLine(session.cancel, session.acknowledge)
-        bar = row(
-            *self.tabs.values(),
-            (column((self.title, 3), (self.subtitle, 2), gap=0), 1),
-            self.badge,
-            self.tile,
-            self.start_button,
-        )
+        titles_box = column(SPARE, self.title, row(self.badge, (self.subtitle, 1), gap=8), SPARE, gap=4)
+        bar = row(*self.tabs.values(), (titles_box, 1), self.tile, self.start_button)
         layout = column(bar, self.message, (self._stack, 1), gap=10)
         layout.setContentsMargins(*[8] * 4)
         central = boxed(layout)
@@ -132,21 +127,20 @@ class MainWindow(QMainWindow):
         job = session.busy
         job = job if job and job.progress[0] else None
         message = session.message(status)
-        if message is None or (job and not message.level):
+        waiting = isinstance(hint, Prompt) and message is not None and not message.urgent
+        if message is None or waiting or (job and not message.level):
             message = Message(f"{job.progress[0]}…" if job else hint)
         self.message.show_message(message, job)
 
     def _refresh_bar(self, status: Status) -> None:
         session, station = self.session, self.session.station
         recipe, draft, source = station.recipe, session.bench.draft, station.source
-        on_line = tr("{}, version {}").format(recipe.name, recipe.version) if recipe else tr("No recipe on the line")
         teaching = self.current == "teach"
-        self.title.setText(tr("{}, draft").format(draft.name) if teaching else on_line)
-        links = ", ".join(
-            tr("{} connected").format(output.name) for output in station.links.open.values() if output.connected
-        )
+        self.title.setText(draft.name if teaching else recipe.name if recipe else tr("No recipe on the line"))
+        state = tr("draft") if teaching else tr("version {}").format(recipe.version) if recipe else ""
+        links = [tr("{} connected").format(output.name) for output in station.links.open.values() if output.connected]
         backend = session.backend.name if session.backend else ""
-        self.subtitle.setText(tr("On the line: {}").format(on_line) if teaching and recipe else links or backend)
+        self.subtitle.setText(", ".join(filter(None, (state, *links, backend))))
         in_view = source is not None and (station.running or session.camera.on or status.counts.latest is not None)
         self.badge.setVisible(in_view and source is not None and (source.simulated or source.kind is SourceKind.REPLAY))
         self.badge.setText(tr("REPLAY") if source and source.kind is SourceKind.REPLAY else tr("SIMULATED"))

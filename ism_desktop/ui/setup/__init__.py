@@ -30,7 +30,9 @@ class SetupScreen(Screen):
             "log": (tr("Log"), LogPage(session)),
         }
         self.pages = {name: page for name, (_, page) in titled.items()}
-        self.buttons = {name: toggle(title, partial(self.show_page, name)) for name, (title, _) in titled.items()}
+        self.buttons = {
+            name: toggle(title, partial(self.show_page, name), role="step") for name, (title, _) in titled.items()
+        }
         self._pages = stack(*self.pages.values())
         rail = boxed(column(*self.buttons.values(), SPARE, gap=4), 216)
         self._guarded = stack(boxed(row(rail, (self._pages, 1))), self.keypad)

@@ -64,8 +64,10 @@ class RecipesPage(Screen):
             rows = [(name, str(self._library.number_of(path) or "")) for name, path in zip(names, paths, strict=True)]
             self.table.show_rows(rows, paths.index(chosen) if chosen in paths else 0)
         if (entry := self._entry) is not self._versions_of:
-            self._versions_of = entry
-            self.versions.show_rows([_cells(version) for version in entry.versions] if entry else [])
+            before, self._versions_of = self._versions_of, entry
+            same = before and entry and (before.path, len(before.versions)) == (entry.path, len(entry.versions))
+            rows_of_versions = [_cells(version) for version in entry.versions] if entry else []
+            self.versions.show_rows(rows_of_versions, self.versions.currentRow() if same else 0)
         for button in self._need_recipe:
             button.setEnabled(entry is not None)
         self.back_button.setEnabled(self.versions.currentRow() > 0)

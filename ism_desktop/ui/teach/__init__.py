@@ -35,7 +35,7 @@ class TeachScreen(Screen):
         self._tools = stack(*self._steps.values())
         self._tools.setFixedWidth(424)
         self.step_buttons = {
-            name: toggle(step.title(), partial(self.show_step, name), key=f"Ctrl+{number}")
+            name: toggle(step.title(), partial(self.show_step, name), key=f"Ctrl+{number}", role="step")
             for number, (name, step) in enumerate(list(self._steps.items())[:-1], start=1)
         }
         self.undo_button = Button(tr("Undo"), lambda: self._bench.draft.undo(), "Ctrl+Z")
@@ -103,7 +103,7 @@ class TeachScreen(Screen):
             button.say(f"{number}  {self._steps[name].title()}{self._steps[name].tally()}")
         self.undo_button.setEnabled(bench.draft.can_undo)
         self.redo_button.setEnabled(bench.draft.can_redo)
-        self.save_button.setVisible(self.current != "saving")
+        self.save_button.setEnabled(self.current != "saving")
         self.viewer.histogram.setVisible(self.current == "limit")
         return self._step.refresh()
 

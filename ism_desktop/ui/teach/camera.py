@@ -9,6 +9,7 @@ from ism_desktop.ui.choosers import source_choices
 from ism_desktop.ui.controls import Button, Field, label, toggle
 from ism_desktop.ui.layout import SPARE, column, even, row
 from ism_desktop.ui.picture import Area
+from ism_desktop.ui.screen import Prompt
 from ism_desktop.ui.teach.step import Step
 from ism_desktop.ui.teach.viewer import Viewer
 
@@ -67,7 +68,7 @@ class CameraStep(Step):
         drawing = self.zone_button.isChecked() and self.zone_button.isEnabled()
         self.viewer.show_live([(Area.ZONE, lesson.zone)] if lesson.zone else [], drawing)
         if drawing:
-            return tr("Drag across the area, or tap two opposite corners.")
+            return Prompt(tr("Drag across the area, or tap two opposite corners."))
         if not camera.on:
             return tr("Name the recipe and choose a camera. If your pictures are files, go on to step 2.")
         if not lesson.empty:

@@ -106,8 +106,9 @@ class _PileStep(Step):
 class GoodStep(_PileStep):
     def __init__(self, session: Session, viewer: Viewer) -> None:
         super().__init__(session, viewer, Pile.GOOD)
-        self.accept_button = Button("", lambda: self.draft.add(Pile.GOOD, self.draft.lesson.unsorted), "A")
-        self.accept_button.say(tr("Accept the rest as good"))
+        self.accept_button = Button(
+            tr("Accept the rest as good"), lambda: self.draft.add(Pile.GOOD, self.draft.lesson.unsorted), "A"
+        )
         self._rows.addWidget(self.accept_button)
         self._unsorted: tuple[object, set[str]] = None, set()
 
@@ -164,7 +165,9 @@ class DefectsStep(_PileStep):
         self.name.setEnabled(current is not None)
         self.name.follow(current.defect if current else "")
         if not current:
-            return capturing or tr("Add a few pictures of defective parts. Five is a good start, and none will do.")
+            return capturing or tr(
+                "Add a few pictures of defective parts; five is a good start. This step is optional."
+            )
         return capturing or " ".join(
             [tr("Click the middle of each defect, and again to remove the mark."), self.bench.effect]
         )

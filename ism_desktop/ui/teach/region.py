@@ -11,6 +11,7 @@ from ism_desktop.station.session import Session
 from ism_desktop.ui.controls import Button, label, toggle
 from ism_desktop.ui.layout import SPARE, column, even, row
 from ism_desktop.ui.picture import Area
+from ism_desktop.ui.screen import Prompt
 from ism_desktop.ui.teach.step import Step
 from ism_desktop.ui.teach.viewer import Viewer
 
@@ -66,7 +67,7 @@ class RegionStep(Step):
         if example is None:
             return tr("Add good parts in step 2 first.")
         if self._drawing:
-            return tr("Drag across the area, or tap two opposite corners.")
+            return Prompt(tr("Drag across the area, or tap two opposite corners."))
         return tr("This step is optional. Ignore what differs on every part, such as a serial number.")
 
     def draw(self, box: Box) -> None:

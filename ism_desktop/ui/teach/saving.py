@@ -10,6 +10,7 @@ from ism_desktop.station.session import Session
 from ism_desktop.station.workbench import Proposal
 from ism_desktop.ui.controls import Action, Button, Field, label
 from ism_desktop.ui.layout import column, even, panel, row
+from ism_desktop.ui.screen import Prompt
 from ism_desktop.ui.teach.limit import report_button
 from ism_desktop.ui.teach.step import Step
 from ism_desktop.ui.teach.viewer import Viewer
@@ -25,7 +26,7 @@ class SavingStep(Step):
         table = QGridLayout()
         table.setVerticalSpacing(4)
         table.setColumnStretch(0, 1)
-        titles = "", tr("Good parts rejected"), tr("Defects missed"), tr("Reject limit")
+        titles = tr("On known parts"), tr("Good parts rejected"), tr("Defects missed"), tr("Reject limit")
         self.cells = [[label(" ", "figures") for _ in range(2)] for _ in titles]
         for line, title in enumerate(titles):
             table.addWidget(label(title, "figures"), line, 0)
@@ -60,12 +61,12 @@ class SavingStep(Step):
         self.reason.setVisible(bool(risks))
         self.viewer.show_example(self.grid.current or next(iter(proposal.lesson.examples)), taught=proposal.taught)
         if needs_pin:
-            return " ".join([*risks, tr("Saving needs the engineer's PIN.")])
-        if risks and not engineer.has_pin:
-            return " ".join([*risks, tr("Give your name and the reason for this version. Both go into the log.")])
-        return " ".join(
-            [*risks, tr("Both versions have judged the same pictures. If the new one is better, press Save and use.")]
-        )
+            step = tr("Saving needs the engineer's PIN.")
+        elif risks and not engineer.has_pin:
+            step = tr("Give your name and the reason for this version. Both go into the log.")
+        else:
+            step = tr("Both versions have judged the same pictures. If the new one is better, press Save and use.")
+        return Prompt(" ".join([*risks, step]))
 
     def _fill(self, proposal: Proposal) -> None:
         self._shown, comparison = proposal, proposal.comparison

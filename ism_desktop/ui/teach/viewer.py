@@ -16,7 +16,7 @@ from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.reading import example_pixels
 from ism_desktop.station.session import Session
 from ism_desktop.station.teacher import Taught
-from ism_desktop.ui.controls import Button, label, toggle
+from ism_desktop.ui.controls import Button, Line, label, toggle
 from ism_desktop.ui.layout import column, panel, row
 from ism_desktop.ui.picture import Area, Notes, PictureView
 from ism_desktop.ui.plots import Histogram
@@ -48,9 +48,9 @@ class Viewer(QWidget):
         self._drawing, self._verdict, self._score_before = False, "", ""
         self.picture, self.histogram = PictureView(), Histogram()
         self.histogram.setFixedHeight(170)
-        self.caption, self.figures = label(role="caption"), label(role="figures", wrap=True)
+        self.caption, self.figures = Line("caption"), label(role="figures", wrap=True)
         self.caption.setFixedHeight(28)
-        self.heat_button = toggle(tr("Heat map"), checked=True, key="H", width=84)
+        self.heat_button = toggle(tr("Heat map"), checked=True, key="H", width=96)
         self.zoom_in = Button("+", partial(self.picture.zoom, 1.6), "+", width=64, name=tr("Zoom in"))
         self.zoom_out = Button("−", partial(self.picture.zoom, 1 / 1.6), "-", width=64, name=tr("Zoom out"))
         figures = row((panel(row(self.figures)), 1), self.heat_button, self.zoom_out, self.zoom_in, gap=8)
@@ -112,14 +112,8 @@ class Viewer(QWidget):
             self._drawn = None
             return
         self.picture.show_picture(pixels, self._judged.example.size)
-        if (
-            before
-            and before is not self._judged
-            and before.frame is self._judged.frame
-            and before.inspection
-            and before.inspection.spot
-        ):
-            self._score_before = f"{before.inspection.score:.0f} → "
+        if before and before.frame is self._judged.frame and before.example.clicks != self._judged.example.clicks:
+            self._score_before = f"{before.inspection.score:.0f} → " if before.inspection else ""
         self._verdict = inspection.reason if inspection else ""
         if inspection and inspection.spot:
             score = tr("Score {}, limit {:.1f}").format(f"{self._score_before}{inspection.score:.0f}", inspection.limit)
@@ -142,7 +136,7 @@ def _render(
     same = known is not None and known.example.sha256 == example.sha256
     if known is None or not same or known.taught is not taught:
         frame = known.frame if known and same else Frame(example.name, example_pixels(example))
-        known = _Judged(example, taught, frame, taught.inspector.inspect(frame) if taught else None)
+        known = _Judged(example, taught, frame, taught.inspector_for(example).inspect(frame) if taught else None)
     inspection = known.inspection
     if inspection and limit and inspection.verdict is not Verdict.FAULT:
         inspection = replace(inspection, limit=limit, verdict=judge(inspection.score, limit))

@@ -1,0 +1,84 @@
+"""What the station says of itself: to the screen, and to the PLC."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ism_desktop.core.part import Purpose
+from ism_desktop.core.records import Verdict, clock
+from ism_desktop.core.source_choice import SourceKind
+from ism_desktop.core.wording import tr
+from ism_desktop.devices.outputs import Signals
+from ism_desktop.station.links import PLC_LINKS
+from ism_desktop.station.lookout import refusals
+from ism_desktop.station.status import LineState, Notice, Severity, Status
+
+if TYPE_CHECKING:
+    from ism_desktop.station.station import Station
+
+FRESH_S = 3.0
+
+
+def status_of(station: "Station") -> Status:
+    feed, counts, notices = station.feed, station.tally.counts(), notices_of(station)
+    if not (station.running or (station.line.busy and station.purpose is not Purpose.TEACHING)):
+        state = LineState.STOPPED
+    elif notices and notices[0].severity is Severity.FAULT:
+        state = LineState.FAULT
+    else:
+        state = LineState.RUNNING if counts.latest and clock() - counts.latest.at < FRESH_S else LineState.WAITING
+    return Status(state, notices, counts, feed.trigger.skipped if feed else 0)
+
+
+def notices_of(station: "Station") -> tuple[Notice, ...]:
+    found = (Notice(*each) for each in _troubles(station) if each[2])
+    return tuple(sorted(found, key=lambda notice: -notice.severity))
+
+
+def signals_of(station: "Station") -> Signals:
+    feed, recipe, verdicts, notices = station.feed, station.recipe, station.tally.verdicts, notices_of(station)
+    well = feed is not None and feed.well and feed.trigger.order.for_plc
+    turning = clock() - station.line.alive_at < station.settings.deadline_ms / 1000 + 0.5
+    numbers = (
+        number for number, folder in station.settings.recipes.items() if recipe and Path(folder) == recipe.folder.path
+    )
+    worst = notices[0].severity if notices else Severity.NOTE
+    return Signals(
+        running=station.serves_plc,
+        ready=feed is not None and well and turning and feed.trigger.armed and station.line.has_room,
+        source_ok=well,
+        simulated=station.source is not None and (station.source.simulated or station.source.kind is SourceKind.VIDEO),
+        busy=station.line.busy,
+        alarm=worst >= Severity.ALARM,
+        warning=any(notice.severity is Severity.WARNING for notice in notices),
+        message=notices[0].text if worst else "",
+        heartbeat=int(2 * station.line.alive_at) % 65536,
+        recipe=recipe.name if recipe else "",
+        recipe_number=next(numbers, 0),
+        version=recipe.version if recipe else 0,
+        switching=station.switching is not None,
+        recipe_error=bool(station.switch_failure),
+        last_number=station.line.next_number - 1,
+        ok_count=verdicts[Verdict.OK],
+        ng_count=verdicts[Verdict.NG],
+        fault_count=verdicts[Verdict.FAULT],
+    )
+
+
+def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
+    feed, lookout = station.feed, station.lookout
+    yield Severity.FAULT, "recipe", station.switch_failure
+    if clock() - station.line.alive_at > station.line.hung_s / 2:
+        yield Severity.FAULT, "inspection", tr("The inspection is not answering.")
+    if feed and feed.running:
+        yield Severity.FAULT, "source", feed.fault
+        yield Severity.NOTE, "camera settings", refusals(feed.opened) if feed.opened else ""
+    elif feed and feed.latest and not feed.trigger.stop.is_set():
+        yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
+    for name, output in station.links.open.items():
+        yield Severity.FAULT if name in PLC_LINKS and station.serves_plc else Severity.WARNING, name, output.fault
+    yield Severity.ALARM, "history", station.recorder.alarm
+    if feed and lookout and station.running:
+        if drift := lookout.drift.drift:
+            yield Severity.ALARM if drift.sudden else Severity.WARNING, "drift", drift.cause.explained()
+        yield Severity.WARNING, "camera", lookout.doubt(feed.opened.setup) if feed.opened else ""

@@ -1,0 +1,91 @@
+import time
+
+import pytest
+from peers import free_port
+from support import audit_events, stored_parts
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import SourceChoice, SourceKind
+from ism_desktop.station import spotlight
+from ism_desktop.station.session import Session
+
+
+def test_the_demo_runs_labelled_and_leaves_the_real_station_as_it_was(on_line, tmp_path):
+    hands = on_line
+    hands.session.change_settings({"source": SourceChoice(SourceKind.FOLDER, str(tmp_path))})
+    hands.go("setup", "recipes")
+    hands.pick(hands.setup.recipes.add_button, "Try the demo")
+    hands.until(lambda: hands.run.tile.state == "NG")
+    assert "(good)" not in hands.run.caption.text()
+    assert (hands.badge.isVisible(), hands.station.signals().running, hands.station.signals().ready) == (
+        True,
+        False,
+        False,
+    )
+    assert {part.simulated for part in stored_parts(2)} == {True}
+    hands.restart()
+    assert (hands.title.text(), hands.session.source.address) == ("plate", str(tmp_path))
+
+
+def test_the_check_with_test_parts_stays_out_of_the_counters_and_is_due_again_for_a_new_version(on_line):
+    hands, run = on_line, on_line.run
+    hands.session.change_settings({"trigger": "key"})
+    hands.pick(run.source_button, "Simulated")
+    hands.told("it is due")
+
+    def check(outcome):
+        hands.press(run.check_button)
+        for _ in range(2):
+            number = hands.station.line.next_number
+            hands.until(lambda: hands.station.signals().ready)
+            hands.key("Space")
+            hands.until(lambda number=number: f"TEST   part {number}" in run.caption.text())
+            hands.press(run.check_button)
+        hands.told(outcome)
+
+    check("The check has passed")  # The simulated line begins with a good part and a chipped one.
+    assert not hands.session.check.due
+    check("FAILED: the good part was OK and the bad part OK")
+    assert (hands.session.check.due, run.counters.numbers["total"].text()) == (True, "0")
+    assert len(stored_parts(4, purpose="test")) == 4
+    hands.until(
+        lambda: [event[:12] for event in audit_events() if event[:5] == "check"] == ["check passed", "check FAILED"]
+    )
+
+
+def test_on_a_fast_line_a_reject_is_held_with_its_own_picture_and_a_stalled_window_loses_no_part(on_line, monkeypatch):
+    hands, run = on_line, on_line.run
+    hands.session.start(SourceChoice(SourceKind.SIMULATED, "0"))
+    hands.until(lambda: run.tile.state == "NG")
+    shown = int(run.caption.text().split()[2])
+    assert stored_parts(1, number=shown)[0].verdict == "NG"
+    time.sleep(1)
+    latest = hands.station.line.next_number
+    hands.until(lambda: int(run.counters.numbers["total"].text()) >= latest - 1)
+    assert [part.number for part in stored_parts(latest)[:latest]] == list(range(1, latest + 1))
+    monkeypatch.setattr(spotlight, "_HELD_S", 0.5)
+    hands.key("P")
+    hands.until(lambda: run.caption.text().startswith("HELD"))
+    hands.until(lambda: run.caption.text().startswith("LIVE"))
+
+
+def test_a_replay_judges_a_folder_again_and_tells_no_plc(on_line, parts):
+    for count in (2, 4):
+        on_line.pick(on_line.run.source_button, "Replay")
+        on_line.choose(parts.new_bad)
+        stored_parts(count)
+        assert (on_line.station.signals().running, on_line.station.settings.source) == (False, None)
+        on_line.press(on_line.start_button)
+    assert [part.image for part in stored_parts()].count(str(parts.new_bad / "chip 0.png")) == 2
+
+
+def test_a_silent_plc_turns_the_tile_to_fault(on_line):
+    pytest.importorskip("pymodbus")
+    on_line.session.change_settings({"modbus.on": True, "modbus.port": free_port(), "plc_timeout_s": 0.2})
+    on_line.pick(on_line.run.source_button, "Simulated")
+    on_line.until(lambda: on_line.run.tile.state == "FAULT" and "The PLC is not heard" in on_line.message)
+
+
+def test_a_second_window_on_one_data_folder_is_refused(hands):
+    with pytest.raises(Refusal, match="already open"):
+        Session()
