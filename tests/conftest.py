@@ -14,6 +14,10 @@ from ism_desktop.station.station import Station
 from ism_desktop.storage.settings import StationSettings, changed
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Parallel workers get a core each, or their networks' threads would fight.
+if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {cores[int(worker.removeprefix("gw")) % len(cores)]})
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 

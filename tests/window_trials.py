@@ -116,8 +116,8 @@ def endurance(hands, work, count=100_000):
         hands.until(lambda step=step: hands.station.line.next_number > step * count // 100, 3600)
         if step % 10 == 0:
             ms, start = 1000 * (time.perf_counter() - start) / (count / 10), time.perf_counter()
-            held = f"{process.memory_info().rss / 1e6:.0f} MB, {process.num_threads()} threads, {process.num_fds()} handles"
-            print(f"{step * count // 100} parts: {held}, {ms:.1f} ms a part", flush=True)
+            held = f"{process.memory_info().rss / 1e6:.0f} MB, {process.num_threads()} threads"
+            print(f"{step * count // 100} parts: {held}, {process.num_fds()} handles, {ms:.1f} ms a part", flush=True)
         elif step % 5 == 2:
             hands.session.library.switch(recipes_folder() / "plate")
         for screen in (next(screens), "run"):
@@ -151,9 +151,7 @@ def busy(hands, work, count=1000):
     hands.until(done.is_set, 3600)
     thread.join()
     faults = len(stored_parts(verdict="FAULT"))
-    print(
-        f"{len(delays)} triggers, {faults} faults; {1000 * np.median(delays):.0f} ms as a rule, {1000 * max(delays):.0f} ms at most"
-    )
+    print(f"{len(delays)} triggers, {faults} faults; median and longest ms: {np.percentile(delays, [50, 100]) * 1000}")
 
 
 def outages(hands, work, count=5):
@@ -180,7 +178,7 @@ def review(hands, work, count=1_000_000):
     with contextlib.closing(History(history_folder())) as history, history.transaction():
         history.add_parts([
             Part(
-                n, now - count + n, f"C:/line/{n}.png", 20, 35, Verdict.NG if chance[n] < 0.02 else Verdict.OK, 1, 1, "",
+                n, now - count + n, f"C:/{n}.png", 20, 35, Verdict.NG if chance[n] < 0.02 else Verdict.OK, 1, 1, "",
                 f"recipe {n // 50_000 % 7}", 1, "ABC"[n // 28_800 % 3], f"lot {n // 5000}",
                 correction=Correction.DEFECT if chance[n] < 0.001 else Correction.NONE,
             )

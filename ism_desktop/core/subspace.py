@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 import scipy.linalg
+from numpy.linalg._umath_linalg import eigh_lo
 
 from ism_desktop.core.records import Array
 
@@ -36,7 +37,10 @@ class Spectrum:
 
     @classmethod
     def of(cls, moment: Array) -> Self:
-        values, vectors = scipy.linalg.eigh(moment, driver="evd")
+        # SciPy's holds the interpreter for a quarter second, which stalls the window and the line. NumPy's public one
+        # widens to float64 and takes twice as long, so this is the routine beneath it.
+        with np.errstate(invalid="raise"):
+            values, vectors = eigh_lo(moment)
         return cls(values[::-1].copy(), np.ascontiguousarray(vectors[:, ::-1]))
 
     def rank(self, eta: float) -> int:

@@ -11,7 +11,7 @@ from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.station.line import stopped
 from ism_desktop.station.triggers import Trigger
 
-SILENCE_S, SHARE_SILENCE_S = 2.8, 20.0
+SILENCE_S, SHARE_SILENCE_S = 2.5, 20.0
 _RETRIES_S = (0.2, 0.5, 1.0, 2.0)
 
 

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
+from typing import TypeVar
 
 from ism_desktop.core.part import Part
 from ism_desktop.core.progress import Progress, tracked
@@ -18,6 +20,7 @@ from ism_desktop.storage.history_search import Filter, Overview
 from ism_desktop.storage.tables import write_table
 
 PAGE_PARTS = 50
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,29 +42,31 @@ class Review:
         self.overview: Overview | None = None
         self.charts = False
         self._tops: list[int | None] = [None]
-        self._wanted: list[Callable[[], None]] = []
+        self._stale = False
 
     def show(self, which: Filter) -> None:
         self.which, self._tops, self.total, self.overview = which, [None], None, None
-        self._wanted = [self._load_page, self._count]
+        self._turn()
 
     def older(self) -> None:
         if self.page.has_older and self._tops[-1] != self.page.parts[-1].number:
             self._tops.append(self.page.parts[-1].number)
-            self._wanted.insert(0, self._load_page)
+            self._turn()
 
     def newer(self) -> None:
         if len(self._tops) > 1:
             self._tops.pop()
-            self._wanted.insert(0, self._load_page)
+            self._turn()
 
     def poll(self) -> None:
-        """One question at a time, so that those which typing has overtaken are never asked."""
-        if not self._context.lookups.jobs:
-            if self._wanted:
-                self._wanted.pop(0)()
-            elif self.charts and self.overview is None:
-                self._ask(history_search.overview, "overview")
+        """One question at a time, so that those which the user has overtaken are never asked."""
+        if self._context.lookups.jobs:
+            return
+        if self._stale:
+            self._stale = False
+            self._ask(partial(_page, self._tops[-1], self.total), self._take_page)
+        elif self.charts and self.overview is None:
+            self._ask(history_search.overview, partial(setattr, self, "overview"))
 
     def latest_events(self, then: Callable[[list[tuple[float, str, str, str]]], None]) -> None:
         def work(_: Progress) -> list[tuple[float, str, str, str]]:
@@ -103,34 +108,34 @@ class Review:
             work, lambda path: self._context.messages.tell(tr("Saved as {}").format(path), path)
         )
 
-    def _count(self) -> None:
-        self._ask(history_search.count, "total")
+    def _turn(self) -> None:
+        self._stale = True
+        self.poll()
 
-    def _load_page(self) -> None:
-        top = self._tops[-1]
+    def _take_page(self, answer: tuple[Page, int]) -> None:
+        self.page, self.total = answer
 
-        def load(database: Connection, which: Filter) -> Page:
-            parts = history_search.page(database, which, PAGE_PARTS + 1, top)
-            given = [] if parts else [f.name for f in fields(Filter) if getattr(which, f.name) is not None]
-            culprits = [name for name in given if history_search.page(database, replace(which, **{name: None}), 1)]
-            return Page(tuple(parts[:PAGE_PARTS]), len(parts) > PAGE_PARTS, top is not None, tuple(culprits or given))
-
-        self._ask(load, "page")
-
-    def _ask(self, question: Callable[[Connection, Filter], object], attribute: str) -> None:
+    def _ask(self, question: Callable[[Connection, Filter], T], then: Callable[[T], None]) -> None:
         which = self.which
 
-        def work(_: Progress) -> object:
+        def work(_: Progress) -> T:
             with reading(history_folder()) as database:
                 return question(database, which)
 
         def failed(reason: str) -> None:
-            self.charts = False
+            self.overview = Overview()  # Or it would be asked for again and again.
             self._context.messages.refuse(reason)
 
-        self._context.lookups.submit(
-            work, lambda answer: setattr(self, attribute, answer) if which is self.which else None, failed
-        )
+        self._context.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
+
+
+def _page(top: int | None, total: int | None, database: Connection, which: Filter) -> tuple[Page, int]:
+    parts = history_search.page(database, which, PAGE_PARTS + 1, top)
+    if total is None:
+        total = history_search.count(database, which) if len(parts) > PAGE_PARTS or top else len(parts)
+    given = [] if parts else [field.name for field in fields(Filter) if getattr(which, field.name) is not None]
+    culprits = [name for name in given if history_search.page(database, replace(which, **{name: None}), 1)]
+    return Page(tuple(parts[:PAGE_PARTS]), len(parts) > PAGE_PARTS, top is not None, tuple(culprits or given)), total
 
 
 def _now() -> str:

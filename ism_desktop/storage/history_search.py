@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ism_desktop.core.part import Correction, Part, Purpose
@@ -88,13 +88,13 @@ class Span:
 class Overview:
     """Of production parts alone."""
 
-    verdicts: Counter[Verdict]
-    simulated: int
-    first: float
-    last: float
-    span_s: float
-    spans: list[Span]
-    defects: list[tuple[str, int]]
+    verdicts: Counter[Verdict] = field(default_factory=Counter)
+    simulated: int = 0
+    first: float = 0
+    last: float = 0
+    span_s: float = 1
+    spans: Sequence[Span] = ()
+    defects: Sequence[tuple[str, int]] = ()
     """Rejects that nobody has called good, and confirmed defects, by name. The commonest come first."""
 
 

@@ -61,7 +61,7 @@ def test_left_out_scores_are_the_same_from_kept_products_and_from_the_network(te
     trial = tuning.try_choices(good.left_out, teacher._defects(good, lesson.bad, silent)[1], [tuning.PRIOR])[0]
     sample, good.sample = good.sample, good.sample[:0]
     try:
-        _, through_network = teacher._left_out_scores(good, replace(trial, good=trial.good[:0]), silent)
+        _, through_network = teacher._left_out_scores(good, replace(trial, good=trial.good[:0]), silent, {})
     finally:
         good.sample = sample
     assert through_network == pytest.approx(trial.good, abs=0.1)

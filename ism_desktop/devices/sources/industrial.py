@@ -16,7 +16,7 @@ from ism_desktop.core.source_choice import TriggerMode
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble
 from ism_desktop.devices.sources.freshness import stamped
 
-_LOOK_S, _ANSWER_S = 0.2, 2.0
+_LOOK_S, _ANSWER_S = 0.2, 1.8
 _LONGEST_GAP = 100
 # For each setting: its names in the standard and in older cameras, and its automatic.
 _FEATURES = {

@@ -16,7 +16,7 @@ from ism_desktop.core.records import Frame, Pixels, clock
 from ism_desktop.devices.sources import CameraLost, Opened, Source, SourceLost, Trouble
 from ism_desktop.devices.sources.freshness import FreezeWatch
 
-SILENCE_S, OPENING_S = 2.5, 15.0
+SILENCE_S, OPENING_S = 2.0, 15.0
 _ROOM_BYTES = 200_000_000  # Only the pages that are written take memory.
 _LOOK_S, _PARTING_S = 0.1, 0.5
 _TAKEN, _STOP = "taken", "stop"

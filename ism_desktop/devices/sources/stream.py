@@ -15,7 +15,7 @@ from ism_desktop.devices.sources.freshness import stamped
 from ism_desktop.devices.sources.video import read_rgb
 
 # RTSP has to wait for a keyframe.
-_RTSP_OPENING_MS, _HTTP_OPENING_MS, _READING_MS = 10_000, 2_000, 2_500
+_RTSP_OPENING_MS, _HTTP_OPENING_MS, _READING_MS = 10_000, 2_000, 2_000
 _PREDICTED = ord("P"), ord("B")
 
 
