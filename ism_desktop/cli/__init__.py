@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from ism_desktop.cli.arguments import build_parser
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.source_choice import scrubbed
 from ism_desktop.storage.logs import start_logging
 
 REFUSED, INTERRUPTED = 2, 130
@@ -25,10 +26,10 @@ def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> in
         status: int = importlib.import_module(f"ism_desktop.cli.{options.command}").run(options)
         return status
     except Refusal as error:
-        logging.getLogger(__name__).info("Refused: %s", error)
-        print(f"ism-desktop: {error}", file=sys.stderr)
+        logging.getLogger(__name__).info("Refused: %s", scrubbed(str(error)))
+        print(f"ism-desktop: {scrubbed(str(error))}", file=sys.stderr)
     except OSError as error:
-        print(f"ism-desktop: {Refusal.of_disk(error)}", file=sys.stderr)
+        print(f"ism-desktop: {scrubbed(str(Refusal.of_disk(error)))}", file=sys.stderr)
     except KeyboardInterrupt:
         print("ism-desktop: interrupted.", file=sys.stderr)
         return INTERRUPTED

@@ -2,17 +2,16 @@
 
 import argparse
 import contextlib
+import os
 import signal
-import sys
 import threading
 import time
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ism_desktop.cli.console import check_output, open_recipe
+from ism_desktop.cli.reporter import Reporter
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Part
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.devices.extras import require
@@ -20,36 +19,48 @@ from ism_desktop.devices.outputs.server import PlcServer
 from ism_desktop.station.links import LINKS, PLC_LINKS
 from ism_desktop.station.station import Station
 from ism_desktop.station.status import LineState, Notice
-from ism_desktop.storage.history_rows import TABLE_COLUMNS, table_row
+from ism_desktop.storage.history_rows import TABLE_COLUMNS
 from ism_desktop.storage.settings import StationSettings, changed, read_settings
 from ism_desktop.storage.tables import GrowingTable
 
-_LOOK_S, _LAST_RESULT_S = 0.05, 1.0
+_LOOK_S, _LAST_RESULT_S, _DRAINING_S = 0.05, 1.0, 5.0
 
 
 def run(options: argparse.Namespace) -> int:
     settings = _settings(options)
     check_output(options.csv)
-    report = _Report()
     with _signalled() as stop:
-        station = Station(settings, report, watched=False)
+        report = Reporter()
         try:
-            report.table = GrowingTable(options.csv, (*TABLE_COLUMNS, "stored")) if options.csv else None
-            station.use(open_recipe(options))
-            _link(station)
-            if options.lot is not None:
-                station.set_lot(options.lot)
-            if options.max_parts:
-                station.line.last_allowed = station.line.next_number + options.max_parts - 1
-            station.start()
-            _say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
-            if options.scanner or station.mode is TriggerMode.KEY:
-                threading.Thread(target=_read_keys, args=(station,), name="keys", daemon=True).start()
-            _attend(station, stop)
+            _inspect(settings, options, report, stop)
+            report.say(", ".join(f"{report.counts[verdict]} {verdict}" for verdict in Verdict))
         finally:
-            station.close()
-    _say(", ".join(f"{report.counts[verdict]} {verdict}" for verdict in Verdict))
-    return 1 if report.counts[Verdict.FAULT] and not stop.is_set() else 0
+            drained = report.close(_DRAINING_S)
+    status = 1 if report.counts[Verdict.FAULT] and not stop.is_set() else 0
+    if not drained:
+        os._exit(status)  # Nobody reads the output, and the interpreter would wait for them. The history is whole.
+    return status
+
+
+def _inspect(settings: StationSettings, options: argparse.Namespace, report: Reporter, stop: threading.Event) -> None:
+    station = Station(settings, report, watched=False)
+    try:
+        report.table = GrowingTable(options.csv, (*TABLE_COLUMNS, "stored")) if options.csv else None
+        station.use(open_recipe(options))
+        if options.lot is not None:
+            station.set_lot(options.lot)
+        if options.max_parts:
+            station.line.last_allowed = station.line.next_number + options.max_parts - 1
+        _link(station)
+        station.start()
+        report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
+        if options.scanner or station.mode is TriggerMode.KEY:
+            threading.Thread(target=_read_keys, args=(station,), name="keys", daemon=True).start()
+        _attend(station, report, stop)
+    finally:
+        station.close()
+        if unsaved := station.recorder.unsaved:
+            report.say(f"Alarm: {unsaved} parts could not be written to the history.")
 
 
 def _settings(options: argparse.Namespace) -> StationSettings:
@@ -79,14 +90,14 @@ def _link(station: Station) -> None:
             raise Refusal(output.fault)
 
 
-def _attend(station: Station, stop: threading.Event) -> None:
+def _attend(station: Station, report: Reporter, stop: threading.Event) -> None:
     """Until a signal, the last allowed part, or the end of a recording."""
     told: tuple[Notice, ...] = ()
     while not stop.wait(_LOOK_S):
         status, feed, line = station.status(), station.feed, station.line
         for notice in status.notices:
             if notice not in told:
-                _say(f"{notice.severity.name.capitalize()}: {notice.text}")
+                report.say(f"{notice.severity.name.capitalize()}: {notice.text}")
         told = status.notices
         ended = status.state is LineState.STOPPED and feed is not None and not feed.trigger.stop.is_set()
         if ended or (line.next_number > line.last_allowed and not line.busy):
@@ -122,39 +133,3 @@ def _signalled() -> Iterator[threading.Event]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _say(text: str) -> None:
-    with contextlib.suppress(OSError):  # A closed pipe or a full disk must not stop the station.
-        print(text, file=sys.stderr, flush=True)
-
-
-class _Report:
-    """Each part goes to the table, or else to the screen, after the history has had it."""
-
-    def __init__(self) -> None:
-        self.table: GrowingTable | None = None
-        self.counts: Counter[Verdict] = Counter()
-        self._unwritten: deque[tuple[object, ...]] = deque(maxlen=100_000)
-
-    def __call__(self, parts: Sequence[Part], stored: bool) -> None:
-        self.counts.update(part.verdict for part in parts)
-        if self.table is None:
-            with contextlib.suppress(OSError):
-                print(*(_line(part, stored) for part in parts), sep="\n", flush=True)
-            return
-        failing = bool(self._unwritten)
-        self._unwritten.extend((*table_row(part), "yes" if stored else "no") for part in parts)
-        try:
-            self.table.add(self._unwritten)
-            self._unwritten.clear()
-        except OSError as error:
-            if not failing:
-                _say(f"Alarm: the table cannot be written just now. {Refusal.of_disk(error)}")
-
-
-def _line(part: Part, stored: bool) -> str:
-    score = "" if part.score is None else f"{part.score:.1f}"
-    return f"{part.number:>8} {part.verdict:<5} {score:>6}  {part.image} {part.reason}".rstrip() + " (not stored)" * (
-        not stored
-    )

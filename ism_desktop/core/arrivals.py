@@ -1,5 +1,6 @@
 """The automatic trigger: follow each thing through the view, and give one frame or one fault for it."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -61,7 +62,9 @@ class Arrivals:
         self._areas: deque[float] = deque([belt.part_area] if belt.part_area else [], maxlen=9)
         self._tracks: list[_Track] = []
         self._beyond: defaultdict[Edge, deque[_Mark]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
-        self._belt_ends = Edge.NONE
+        self._belt_ends, self._interrupted = Edge.NONE, False
+        self.frames_to_cross = math.inf
+        """How many frames the last moving part needed for the whole view."""
         self._previous = Frame("")
         self._small: Pixels = np.empty(0)
 
@@ -71,6 +74,9 @@ class Arrivals:
         before, self._small = self._small, self._belt.shrink(frame.pixels)
         moving = before.shape != self._small.shape or cv2.absdiff(before, self._small).max() > self._belt.contrast
         blobs, old = self._scene.blobs(self._small), self._tracks
+        if self._interrupted:
+            old = [track for track in old if track.resting_look is not None and not moving]
+        self._interrupted = False
         parents = [[track for track in old if _overlap(track, blob) > 0] for blob in blobs]
         parts = [part for track in old if not any(track in each for each in parents) for part in self._leave(track)]
         self._tracks = []
@@ -85,8 +91,8 @@ class Arrivals:
         return parts
 
     def interrupt(self) -> None:
-        """Pictures were missed, so nothing that is seen next can be taken for something that was counted."""
-        self._tracks = []
+        """Pictures were missed, so only a part that has not stirred can be taken for one that was counted."""
+        self._interrupted = True
         self._beyond.clear()
 
     def _entered(self, blob: Blob, now: float) -> _Track:
@@ -127,6 +133,7 @@ class Arrivals:
             nearest, picture = min((was, self._previous), (blob, frame), key=lambda pair: self._distance(pair[0]))
             if self._is_part(nearest) and self._distance(nearest) < _WITHIN_REACH:
                 self._belt_ends = (_ACROSS, _DOWN)[axis]
+                self.frames_to_cross = self._belt.size[axis] / abs(track.step[axis])
                 yield from self._judge(track, nearest, picture)
                 return
             if not blob.edges:

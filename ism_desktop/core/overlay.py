@@ -42,7 +42,7 @@ def draw(inspection: Inspection, longest_px: int | None = None) -> Pixels | None
         return picture
     size = size_of(picture)
     heat = (heat_at_size(inspection.heat, size_of(pixels), size) - TYPICAL_SCORE) / (inspection.limit - TYPICAL_SCORE)
-    rejected, thickness = inspection.verdict is Verdict.NG, max(1, max(size) // 500)
+    rejected, thickness = inspection.verdict is Verdict.NG, max(1, round(max(size) / 500))
     steps: Array = (heat * _STEPS_TO_LIMIT).clip(0, 255 if rejected else _STEPS_TO_LIMIT - 1).astype(np.uint8)
     if rejected:
         # Just over the limit, the area above it could be smaller than a pixel.

@@ -7,11 +7,12 @@ from ism_desktop.core.records import Verdict
 
 
 class Purpose(StrEnum):
-    """Only production parts are counted."""
+    """Only production parts count for a shift."""
 
     PRODUCTION = "production"
     TEST = "test"
     TEACHING = "teaching"
+    REPLAY = "replay"
 
 
 class Correction(StrEnum):

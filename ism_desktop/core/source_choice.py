@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.wording import tr
 
+_LOGIN_IN_TEXT = r"(?i)\b(rtsps?|https?):/+(\S*[@=?]\S*)"
 _STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)
 
 
@@ -109,9 +110,14 @@ class SourceChoice:
 
 
 def without_secrets(address: str) -> str:
-    """Cameras take passwords before an @, in the query and in the path, and users type them without escaping."""
+    """The host alone. Cameras take passwords before an @, in the path and in the query, and users escape none."""
     scheme, slashes, rest = address.partition("://") if re.match(r"\w+://", address) else ("", "", address)
     login, _, place = rest.rpartition("@")
-    if re.search("[?=]", login):
-        return f"{scheme}{slashes}…"  # That @ may be inside a password, so nothing after it is safe either.
-    return scheme + slashes + re.sub(r"[?#].*|/?[^/?#]*[=;&].*", "", place, flags=re.DOTALL)
+    # After any of these, the @ may itself be inside a password.
+    host = "…" if re.search("[?=/]", login) else re.split("[/?#=;&]", place)[0]
+    return scheme + slashes + host
+
+
+def scrubbed(text: str) -> str:
+    """For a message that repeats what was typed, which may be a camera's address in the wrong place."""
+    return re.sub(_LOGIN_IN_TEXT, lambda found: without_secrets(f"{found[1]}://{found[2]}"), text)

@@ -59,6 +59,9 @@ class Comparison:
         old, new = self.old.view.framing, self.new.view.framing
         if (old.regions, old.ignored) != (new.regions, new.ignored):
             risks.append(tr("It inspects another area."))
+        watched = [each.belt and (each.belt.zone, each.belt.empty) for each in (self.old, self.new)]
+        if watched[0] != watched[1] or self.old.camera not in (None, self.new.camera):
+            risks.append(tr("The camera or the trigger is set up differently."))
         return risks
 
 
@@ -66,6 +69,9 @@ def compare(old: OpenRecipe, new: Taught, progress: Progress) -> Comparison:
     """A defect counts if either version was taught it or the history confirms it, so removing it hides nothing."""
     earlier: Lesson = old.folder.load_lesson(old.version)
     bad = {example.sha256: example for example in (*_confirmed(old.name, progress), *earlier.bad, *new.lesson.bad)}
+    # The history's copy of a corrected part is the same picture in another file.
+    named = {example.name for example in new.lesson.bad}
+    bad = {key: e for key, e in bad.items() if e.name not in named or history_folder() not in e.path.parents}
     known = {example.sha256 for example in earlier.good}
     good = sorted((e for e in new.lesson.good if e.sha256 not in bad), key=lambda e: (e.sha256 in known, e.sha256))
     examples = [*bad.values(), *good[:_GOOD_PICTURES]]

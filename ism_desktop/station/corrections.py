@@ -90,6 +90,8 @@ class Corrections:
             self._note(part, Correction.DEFECT, name)
             self._steps.append(_Step(part))
             mine = [step.example for step in self._steps if step.example and step.before.number == part.number]
+            if part.correction is Correction.GOOD and mine:
+                draft.add(Pile.BAD, mine[-1:])
             draft.name_defects(mine, name)
 
     def undo(self) -> None:
@@ -97,10 +99,19 @@ class Corrections:
             return
         step = self._steps.pop()
         self._note(step.before, step.before.correction, step.before.defect)
-        if step.draft is self._bench.draft and step.example and step.lesson:
-            draft = self._bench.draft
+        draft, text = self._bench.draft, tr("The correction of part {} is taken back.").format(step.before.number)
+        if step.draft and step.example and step.lesson:
+            if step.draft.recipe != draft.recipe:
+                raise Refusal(
+                    tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.").format(
+                        step.before.recipe
+                    )
+                )
             draft.change(step.lesson) if draft.lesson is step.after else draft.remove([step.example])
-        self._context.messages.tell(tr("The correction of part {} is taken back.").format(step.before.number))
+            if step.draft is not draft:
+                self._context.messages.fail(text + " " + tr("The line still knows it: press Check and save."))
+                return
+        self._context.messages.tell(text)
 
     def _note(self, part: Part, correction: Correction, defect: str) -> None:
         defect = defect.strip()

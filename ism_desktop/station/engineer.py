@@ -58,6 +58,11 @@ class Engineer:
     def lock(self) -> None:
         self._open_until = 0
 
+    def require_signature(self, name: str, reason: str) -> None:
+        """Where there is no PIN, somebody still has to answer for a risk."""
+        if not (self.has_pin or (name.strip() and reason.strip())):
+            raise Refusal(tr("Give your name and the reason for this version. Both go into the log."))
+
     def require(self) -> None:
         if self.locked:
             raise Refusal(tr("This needs the engineer's PIN. Press Setup to enter it."))

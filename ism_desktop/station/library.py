@@ -70,7 +70,7 @@ class Library:
             lambda progress: load(path, None, self._context.ready_backend(progress), progress), use
         )
 
-    def go_back(self, path: Path, version: int) -> None:
+    def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
         """As a new version, so that nothing is lost and the latest is always the one in use."""
 
         def restore(progress: Progress) -> int:
@@ -78,10 +78,11 @@ class Library:
             return folder.save(folder.load(version), folder.load_lesson(version), progress)
 
         def restored(_: int) -> None:
-            self._done("version restored", f"{path.name} version {version}")
+            self._done("version restored", f"{path.name} version {version}. {reason}".strip(), name.strip())
             self._reopen(path, path)
 
         self._require_idle(path, may_run=True)
+        self._context.engineer.require_signature(name, reason)
         self._context.files.submit(restore, restored)
 
     def rename(self, path: Path, name: str) -> None:
@@ -90,6 +91,7 @@ class Library:
         if target.exists():
             raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
         rename(path, target)
+        self._station.recorder.change(lambda history: history.rename_recipe(path.name, target.name))
         self._context.change_settings({f"recipes.{number}": str(target)} if number else {})
         self._reopen(path, target)
         self._done("recipe renamed", f"{path.name} to {target.name}")
@@ -127,8 +129,8 @@ class Library:
         if self._station.recipe and self._station.recipe.folder.path == old:
             self.open(new)
 
-    def _done(self, event: str, detail: str) -> None:
-        self._station.recorder.note(event, detail, self._context.engineer.who)
+    def _done(self, event: str, detail: str, who: str = "") -> None:
+        self._station.recorder.note(event, detail, who or self._context.engineer.who)
         self._context.messages.tell(tr("Done."))
         self.refresh()
 

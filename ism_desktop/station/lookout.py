@@ -3,17 +3,20 @@
 from collections import deque
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.drift import DriftWatch
+from ism_desktop.core.geometry import resize
 from ism_desktop.core.limit import SPREAD
 from ism_desktop.core.recipe import Settings
-from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Verdict
+from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources import Opened
 
 CONFIRMING_PARTS, _MOST_REJECTED = 30, 2
+_SAME_PART_GREYS = 3
 
 
 class Lookout:
@@ -24,11 +27,18 @@ class Lookout:
         self._limit, self._remember = recipe.limit, remember
         self._trusted = confirmed | ({recipe.camera.identity} if recipe.camera else set())
         self._scores: deque[float] = deque(maxlen=CONFIRMING_PARTS)
+        self._look: Pixels | None = None
 
     def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
         self.drift.see(inspection)
         if camera is None or camera.identity in self._trusted or inspection.verdict is Verdict.FAULT:
             return
+        # Many frames of one part prove no more than one does.
+        assert inspection.grey is not None
+        look = resize(inspection.grey, (32, 32))
+        if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) <= _SAME_PART_GREYS:
+            return
+        self._look = look
         self._scores.append(inspection.score)
         scores = np.array(self._scores)
         # Scores that are all too low matter as well: the limit would then let defects through.

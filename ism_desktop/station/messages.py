@@ -11,6 +11,7 @@ from ism_desktop.core.wording import tr
 from ism_desktop.station.status import Notice, Severity, Status
 
 _ANSWER_S, _NEWS_S = 5.0, 15.0
+_REJECTS_NAMED = 12
 
 
 class Level(StrEnum):
@@ -26,11 +27,11 @@ class Message:
     can_acknowledge: bool = False
     file: Path | None = None
     """What was just written, to offer for opening."""
-    answer: bool = False
+    pressing: bool = False
 
     @property
     def urgent(self) -> bool:
-        return self.level is Level.FAULT or self.answer
+        return self.level is Level.FAULT or self.pressing
 
 
 class Messages:
@@ -39,13 +40,15 @@ class Messages:
         self._news: Message | None = None
         self._answer: Message | None = None
         self._said_at = 0.0
+        self.rejects: list[int] = []
+        """The parts that the operator has yet to take off the line."""
         self._acknowledged: set[Notice] = set()
-        self._on_show: Notice | str | None = None
+        self._on_show: Notice | str | list[int] | None = None
 
     def refuse(self, text: str) -> None:
         """The answer to something that the user did. For a moment it comes before all else, and then it goes."""
         self.clear()
-        self._answer = self._news = Message(text, Level.WARNING, can_acknowledge=True, answer=True)
+        self._answer = self._news = Message(text, Level.WARNING, can_acknowledge=True, pressing=True)
         self._said_at = clock()
 
     def fail(self, text: str) -> None:
@@ -53,9 +56,9 @@ class Messages:
         self.refuse(text)
         self.warn([text])
 
-    def warn(self, texts: Sequence[str], log: bool = True) -> None:
+    def warn(self, texts: Sequence[str]) -> None:
         """Each stays until it is acknowledged or withdrawn. Of very many, the log has the rest."""
-        for text in texts if log else ():
+        for text in texts:
             logging.getLogger(__name__).warning("%s", text)
         more = [tr("There are {} more warnings in the log.").format(len(texts) - 3)] if len(texts) > 4 else texts[3:]
         self._warnings = list(dict.fromkeys([*texts[:3], *more, *self._warnings]))[:10]
@@ -64,12 +67,10 @@ class Messages:
         self._warnings = [text for text in self._warnings if text not in texts]
 
     def tell(self, text: str, file: Path | None = None) -> None:
-        self.withdraw([self._answer.text] if self._answer else [])
-        self._answer = self._news = Message(text, file=file, answer=True)
+        self._answer = self._news = Message(text, file=file, pressing=True)
         self._said_at = clock()
 
     def clear(self) -> None:
-        self.withdraw([self._answer.text] if self._answer else [])
         self._answer = self._news = None
 
     def acknowledge(self) -> Notice | None:
@@ -78,7 +79,10 @@ class Messages:
         if isinstance(shown, Notice):
             self._acknowledged.add(shown)
             return shown
-        self.withdraw([shown] if shown else [])
+        if isinstance(shown, list):
+            self.rejects = self.rejects[len(shown) :]
+        elif shown:
+            self.withdraw([shown])
         return None
 
     def current(self, status: Status) -> Message | None:
@@ -91,6 +95,13 @@ class Messages:
         self._on_show = None
         if notice and notice.severity is Severity.FAULT:
             return Message(notice.text, Level.FAULT)
+        if self.rejects and not (notice and notice.severity is Severity.ALARM):
+            self._on_show = self.rejects.copy()
+            numbers = ", ".join(map(str, self.rejects[-_REJECTS_NAMED:]))
+            text = tr("Take these parts off the line: {}").format(
+                "…, " * (len(self.rejects) > _REJECTS_NAMED) + numbers
+            )
+            return Message(text, Level.WARNING, can_acknowledge=True, pressing=True)
         if notice and (notice.severity is Severity.ALARM or not self._warnings):
             self._on_show = notice
             return Message(notice.text, Level.FAULT if notice.severity is Severity.ALARM else Level.WARNING, True)

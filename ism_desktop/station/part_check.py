@@ -37,7 +37,7 @@ class PartCheck:
         return tr("Now run a part that is known to be bad. When it is on screen, press This is the test part.")
 
     def begin(self) -> None:
-        if not self._station.running:
+        if not self._station.running or self._station.purpose is Purpose.REPLAY:
             raise Refusal(tr("Press Start first."))
         self._good, self._after, self._until = None, self._station.line.next_number, clock() + _PATIENCE_S
         self._station.set_testing(True)
@@ -69,8 +69,9 @@ class PartCheck:
 
     def poll(self) -> None:
         """A check that is forgotten must not keep production out of the counters."""
-        if clock() > self._until:
+        if self.active and clock() > self._until:
             self.cancel()
+            self._messages.fail(tr("The check has timed out, and parts are counted again."))
 
     def _occasion(self) -> str:
         station = self._station

@@ -28,7 +28,7 @@ def probe(context: Context, topic: str) -> None:
     """`topic` is camera, trigger, history, or the name of a link."""
     work = {"camera": _camera, "trigger": _trigger, "history": _history}.get(topic, partial(_link, topic))
     # On the worker that applies the settings, so that it comes after them.
-    context.files.submit(partial(work, context.station), context.messages.tell)
+    context.files.submit(partial(work, context.station), context.messages.tell, context.messages.refuse)
 
 
 def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bool:
@@ -44,6 +44,8 @@ def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bo
 def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> str:
     """A running line is only watched. Otherwise the source is opened for the test, and nothing is judged."""
     source = station.settings.source
+    if station.running and station.source != source:
+        raise Refusal(tr("The line is running. Press Stop first."))
     if station.running:
         return look()
     if source is None:
@@ -54,7 +56,7 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> 
         )
     taught = station.recipe.inspector.recipe.settings if station.recipe else None
     belt = taught.belt if taught else None
-    mode = station.mode_for(source, belt is not None) if triggered else TriggerMode.KEY
+    mode = station.settings.mode_for(source, belt is not None) if triggered else TriggerMode.KEY
     station.start_teaching(source, mode, belt, taught.camera if taught else None)
     try:
         return look()

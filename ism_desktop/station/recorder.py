@@ -20,11 +20,11 @@ from ism_desktop.storage.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
 
 Stored = Callable[[Sequence[Part], bool], None]
-"""Hears of each part once, in order, and whether it is safely in the history."""
+"""Hears of each part once, in order, and whether it is safely in the history. It must not wait."""
 _Change = Callable[[History], None]
 
 _HELD = 100_000
-PAUSE_S = 10.0
+PAUSE_S, _STUCK_S = 10.0, 15.0
 _GATHER_S, _RETRY_S, _TRIM_S, _ALARM_S, _FLUSH_S = 0.05, 1.0, 10.0, 60.0, 0.6
 
 
@@ -40,7 +40,7 @@ class Recorder:
         self._changes: deque[_Change] = deque(maxlen=_HELD)
         self._files: dict[tuple[str, str], tuple[int, WatchedFile]] = {}
         self._failure, self._low, self._dropped, self._dropped_at = "", False, 0, -_ALARM_S
-        self._last_at = self._retry_at = self._trim_at = clock()
+        self._last_at = self._turned_at = self._retry_at = self._trim_at = clock()
         self._wake = threading.Event()
         self._close_by: float | None = None
         self._reader_lock, self._reader_stack = threading.Lock(), contextlib.ExitStack()
@@ -55,15 +55,19 @@ class Recorder:
 
     @property
     def alarm(self) -> str:
-        if self._failure:
-            return tr("The history cannot be written: {}. Inspection goes on. Free some disk space.").format(
-                self._failure
-            )
+        if failure := self._failure or (
+            tr("the disk is not answering") if clock() - self._turned_at > _STUCK_S else ""
+        ):
+            return tr("The history cannot be written: {}. Check the disk and its free space.").format(failure)
         if self._low:
             return tr("The disk is nearly full, so no pictures are kept. Inspection goes on. Free some disk space.")
         if clock() - self._dropped_at < _ALARM_S:
-            return tr("The disk is too slow: {} pictures of rejects were not kept.").format(self.pictures.dropped)
+            return tr("{} pictures of rejects could not be kept. Check the disk.").format(self.pictures.dropped)
         return ""
+
+    @property
+    def unsaved(self) -> int:
+        return len(self._incoming) + len(self._unsaved)
 
     def record(self, part: Part, inspection: Inspection) -> None:
         if file := inspection.frame.file:
@@ -105,6 +109,9 @@ class Recorder:
         if waiting := self._files.get((folder, name)):
             return waiting[1]
         with self._reader_lock:
+            if self._history is None:  # There may be no database yet, and its absence must not be remembered.
+                with reading(self.folder) as database:
+                    return judged_file(database, folder, name)
             self._reader = self._reader or self._reader_stack.enter_context(reading(self.folder))
             return judged_file(self._reader, folder, name)
 
@@ -134,7 +141,7 @@ class Recorder:
 
     def _turn(self, paused: bool) -> bool:
         """Rows first, then one picture or one batch of tidying. Says whether there is more to do."""
-        changes = len(self._changes)
+        self._turned_at, changes = clock(), len(self._changes)
         fresh = [self._incoming.popleft() for _ in range(len(self._incoming))]
         self._unsaved += fresh
         self._numbers.reached(self._next_number)
@@ -187,9 +194,14 @@ class Recorder:
         history = self._opened()
         # The last of the disk is left for the rows, which matter more.
         self._low = retention.disk_is_low(history)
-        if not self._low:
-            with history.transaction():
-                history_pictures.store_picture(history, number, inspection, passing, hurry=behind > 2)
+        try:
+            if not self._low:
+                with history.transaction():
+                    history_pictures.store_picture(history, number, inspection, passing, hurry=behind > 2)
+        except OSError:
+            if clock() - self._dropped_at > _ALARM_S:
+                logging.getLogger(__name__).exception("The picture of part %d could not be written", number)
+            self.pictures.dropped += not passing
         self.pictures.written(number, passing)
         return True
 

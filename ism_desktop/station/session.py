@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Part
+from ism_desktop.core.part import Purpose
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
@@ -38,7 +38,11 @@ class Session(Context):
     def __init__(self) -> None:
         super().__init__()
         self.desk = found = desk.read_desk()
-        desk.clear_captures(keep=found.draft)
+        if damaged := desk.damaged_desk():
+            text = tr("A draft could not be read. Its captured pictures are in {} until you delete {}.")
+            self.messages.warn([text.format(damaged.with_name("captures"), damaged.name)])
+        else:
+            desk.clear_captures(keep=found.draft)
         draft = Draft(found.draft_name or desk.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved)
         self.bench = Workbench(self, draft)
         self.camera, self.library = TeachingCamera(self, self.bench), Library(self, self.bench)
@@ -46,7 +50,7 @@ class Session(Context):
         self.spotlight, self.review = Spotlight(self), Review(self)
         self.screen = found.screen
         self._followed: OpenRecipe | None = None
-        self._reject: tuple[Part | None, str] = None, ""
+        self._reject = 0
 
     @property
     def first_start(self) -> bool:
@@ -72,7 +76,7 @@ class Session(Context):
     def message(self, status: Status) -> Message | None:
         if (message := self.messages.current(status)) and message.level:
             return message
-        if status.live and status.live.part.reason:
+        if status.live and status.live.part.reason and not (message and message.pressing):
             return Message(status.live.part.reason, Level.FAULT)
         return message
 
@@ -82,15 +86,11 @@ class Session(Context):
 
     def new_reject(self, status: Status) -> bool:
         """Without a PLC, only the operator can take a bad part off the line, and has to be told of each."""
-        part, feed = status.counts.rejects[-1] if status.counts.rejects else None, self.station.feed
-        if part is None or part is self._reject[0] or self.station.links.open.keys() & PLC_LINKS:
+        fresh = [part.number for part in status.counts.rejects if part.number > self._reject and not part.simulated]
+        self._reject = max(fresh, default=self._reject)
+        if not fresh or self.station.links.open.keys() & PLC_LINKS or self.station.purpose is Purpose.REPLAY:
             return False
-        if part.simulated or not (feed and feed.trigger.order.for_plc):
-            return False
-        text = tr("Part {} is {}. Take it off the line.").format(part.number, part.verdict)
-        self.messages.withdraw([self._reject[1]])
-        self.messages.warn([f"{text} {part.reason}".strip()], log=False)
-        self._reject = part, f"{text} {part.reason}".strip()
+        self.messages.rejects = [*self.messages.rejects[-1000:], *fresh]
         return True
 
     def cancel(self) -> None:

@@ -69,9 +69,7 @@ class Station:
     def close(self, timeout_s: float = 5) -> bool:
         """Say whether every thread has ended in time."""
         end = clock() + timeout_s
-        with self._lock:
-            self._resume_after_switch = False
-            self.stop()
+        self.stop()
         ended = self.line.close(timeout_s / 3)
         self.links.close()
         ended &= self.recorder.close(max(0.5, end - clock()))
@@ -115,8 +113,14 @@ class Station:
             if self.recipe is None or source is None:
                 raise Refusal(tr("Choose a recipe and a source first."))
             taught = self.recipe.inspector.recipe.settings
-            mode = self.mode_for(source, taught.belt is not None)
-            self._open(source, Purpose.PRODUCTION, mode, mode, taught.belt, taught.camera)
+            mode = self.settings.mode_for(source, taught.belt is not None)
+            if who != "PLC" and self.switching:
+                self.source, self._resume_after_switch = source, True
+                return
+            purpose = Purpose.REPLAY if source.kind is SourceKind.REPLAY else Purpose.PRODUCTION
+            if Purpose.REPLAY in (purpose, self.purpose):
+                self.tally = Tally() if purpose is Purpose.REPLAY else self._tally_so_far()
+            self._open(source, purpose, mode, mode, taught.belt, taught.camera)
             self.switch_failure = ""
             self.recorder.note("started", f"{source.label}, trigger: {mode}", who)
 
@@ -131,25 +135,16 @@ class Station:
 
     def stop(self, who: str = "") -> None:
         with self._lock:
+            self._resume_after_switch &= who == "PLC"
             if self.running:
                 self.recorder.note("stopped", who=who)
             if self.feed:
                 self.feed.stop()
 
-    def mode_for(self, source: SourceChoice, belt_shown: bool) -> TriggerMode:
-        if len(source.triggers) == 1:
-            return source.triggers[0]
-        mode = self.settings.trigger or (TriggerMode.AUTO if belt_shown else TriggerMode.EVERY)
-        if mode not in source.triggers:
-            raise Refusal(tr("{} has no hardware trigger. Choose another trigger.").format(source.label))
-        if mode is TriggerMode.PLC and not (self.settings.modbus.on or self.settings.opcua.on):
-            raise Refusal(tr("The PLC cannot trigger, since no link to it is on. Switch on Modbus or OPC UA."))
-        return mode
-
     def set_testing(self, testing: bool) -> None:
         """Test parts are judged and answered like any others, but are not counted."""
         with self._lock:
-            if self.purpose is not Purpose.TEACHING:
+            if self.purpose in (Purpose.PRODUCTION, Purpose.TEST):
                 self.purpose = Purpose.TEST if testing else Purpose.PRODUCTION
                 self._renew_order()
 

@@ -47,7 +47,7 @@ class Tally:
         part = judged.part
         with self._lock:
             self._latest = judged
-            if part.purpose is not Purpose.PRODUCTION:
+            if part.purpose is Purpose.TEST:
                 return
             if shift_began != self._since:
                 self._since, self.verdicts = shift_began, Counter()

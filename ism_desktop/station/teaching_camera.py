@@ -120,7 +120,7 @@ class TeachingCamera:
 
     def _open(self, source: SourceChoice, camera: CameraSetup | None, belt: Belt | None) -> None:
         if self.on and not self._station.running and not self._awaiting_empty:
-            mode = self._station.mode_for(source, belt is not None)
+            mode = self._station.settings.mode_for(source, belt is not None)
             # The first frames must never be taken for an empty belt that nobody has shown.
             mode = TriggerMode.KEY if mode is TriggerMode.AUTO and belt is None else mode
             self._station.start_teaching(source, mode, belt, camera)

@@ -2,16 +2,20 @@
 
 import logging
 import math
+import statistics
 import threading
+from collections import deque
 from dataclasses import dataclass
 
 from ism_desktop.core.arrivals import Arrivals
 from ism_desktop.core.belt import Belt, learn_belt
 from ism_desktop.core.records import Frame, Pixels, clock
+from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources import Source
 from ism_desktop.station.line import Line, Order, Ticket, too_soon
 
 EMPTY_FRAMES = 6
+_LONGEST_GAP_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,8 @@ class Automatic(_Streaming):
         super().__init__(line, source, order, timing)
         self.empty: list[Pixels] = []
         self._arrivals = Arrivals(belt) if belt else None
+        self._seen_at: float | None = None
+        self._intervals: deque[float] = deque(maxlen=50)
 
     @property
     def armed(self) -> bool:
@@ -92,6 +98,8 @@ class Automatic(_Streaming):
         if frame.pixels is None:
             self._add(frame)
         elif self._arrivals:
+            if self.source.live and self._missed_some(frame, self._arrivals):
+                self.lost(tr("The camera's pictures had a gap, in which parts may have gone by."))
             for part in self._arrivals.see(frame):
                 self._add(part)
         else:
@@ -103,7 +111,18 @@ class Automatic(_Streaming):
     def lost(self, reason: str) -> None:
         if self._arrivals:
             self._arrivals.interrupt()
+        self._seen_at = None
         super().lost(reason)
+
+    def _missed_some(self, frame: Frame, arrivals: Arrivals) -> bool:
+        """Whether so many frames are missing that a part could have hidden among them."""
+        before, self._seen_at = self._seen_at, clock()
+        if before is None:
+            return False
+        self._intervals.append(gap_s := self._seen_at - before)
+        period_s = statistics.median(self._intervals)
+        harmless_s = max(3 * period_s, min(_LONGEST_GAP_S, period_s * arrivals.frames_to_cross / 2))
+        return max(gap_s, frame.skipped * period_s) > harmless_s
 
 
 class OnRequest(Trigger):

@@ -14,6 +14,7 @@ from ism_desktop.core.wording import tr
 from ism_desktop.station import advice, lessons
 from ism_desktop.station.comparison import Comparison, compare
 from ism_desktop.station.context import Context
+from ism_desktop.station.demo import is_demo
 from ism_desktop.station.draft import Draft
 from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.lessons import Pile
@@ -50,6 +51,7 @@ class Workbench:
         self._proposal: Proposal | None = None
         self._teacher: Teacher | None = None
         self._fitted: Lesson | None = None
+        self._previewed: Lesson | None = None
         self._background: Job | None = None
         self._all_ranked, self._ranking, self._holding = True, False, False
         self._advised: list[str] = []
@@ -64,6 +66,11 @@ class Workbench:
     @property
     def can_teach(self) -> bool:
         return len(self.draft.lesson.good) + len(self.draft.lesson.unsorted) >= LEAST_PARTS
+
+    @property
+    def up_to_date(self) -> bool:
+        """Whether `preview` is of the draft as it now is."""
+        return self._previewed is self.draft.lesson
 
     @property
     def proposal(self) -> Proposal | None:
@@ -91,6 +98,7 @@ class Workbench:
         if lesson is not self._seen[0]:
             self._seen = lesson, clock()
         if lesson is self._fitted:
+            self.preview = self.preview if worker.jobs or self.up_to_date else None  # Its fit was cancelled.
             if self.preview and not (self._all_ranked or worker.jobs):
                 self._all_ranked = self._ranking = True
                 self._background = worker.submit(self._rank_rest, self._add_ranks)
@@ -104,9 +112,14 @@ class Workbench:
             self._fitted, self._ranking = lesson, False
             self._background = worker.submit(partial(self._fit, lesson), partial(self._show, lesson), self._failed)
 
+    def retry(self) -> None:
+        if self.preview is None and not self._context.teaching.jobs:
+            self._fitted = None
+
     def rest(self) -> None:
         """Give teaching's memory back while nobody is teaching."""
         self._messages.withdraw(self._advised)
+        self._proposal = None  # Corrections made elsewhere would outdate its comparison.
         if self._holding and not self.occupied and (teacher := self._teacher):
             self._stop_background()
             self.preview, self._holding = None, False
@@ -144,8 +157,13 @@ class Workbench:
         """Back to the saved version, or to nothing for a new recipe. It can be undone."""
         draft = self.draft
         folder = RecipeFolder(draft.recipe) if draft.recipe else None
+
+        def gone(reason: str) -> None:
+            self.begin(Draft(desk.unused_recipe_name(), Lesson()))
+            self._messages.refuse(reason)
+
         self._context.files.submit(
-            lambda _: lessons.continued(folder, folder.latest()) if folder else Lesson(), draft.revert
+            lambda _: lessons.continued(folder, folder.latest()) if folder else Lesson(), draft.revert, gone
         )
 
     def add_files(self, pile: Pile, paths: Sequence[Path]) -> None:
@@ -163,25 +181,33 @@ class Workbench:
 
         def proposed(proposal: Proposal) -> None:
             self._proposal = proposal
-            then()
+            then() if self.proposal else self.propose(then)  # Something was added meanwhile.
 
         self._stop_background()
         self._context.teaching.submit(partial(self._teach, path, lesson), proposed)
 
+    def replaced_by(self, proposal: Proposal) -> str:
+        """The name of another recipe, if this one would take its place on the line."""
+        recipe = self._context.station.recipe
+        return recipe.name if recipe and recipe.folder.path != proposal.path and not is_demo(recipe.folder.path) else ""
+
     def needs_pin(self, proposal: Proposal) -> bool:
-        """With a PIN set, an operator may only save corrections that loosen nothing."""
+        """With a PIN set, an operator may only save corrections that loosen nothing, to the recipe on the line."""
         comparison, by_hand = proposal.comparison, proposal.lesson.rule.by_hand is not None
-        return self._context.engineer.locked and (comparison is None or by_hand or bool(comparison.risks))
+        guarded = comparison is None or by_hand or bool(comparison.risks or self.replaced_by(proposal))
+        return self._context.engineer.locked and guarded
 
     def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
         if (proposal := self.proposal) is None or self.occupied:
             return
         engineer, risks = self._context.engineer, proposal.comparison.risks if proposal.comparison else []
-        if self.needs_pin(proposal):
+        if signed := self.needs_pin(proposal):
             engineer.unlock(pin)
-        elif risks and not engineer.has_pin and not (name.strip() and reason.strip()):
-            raise Refusal(tr("Give your name and the reason for this version. Both go into the log."))
+        elif risks:
+            engineer.require_signature(name, reason)
         who, station = engineer.who or name.strip(), self._context.station
+        if signed:
+            engineer.lock()  # The PIN was for this version, and the engineer now walks away.
 
         def save(progress: Progress) -> tuple[OpenRecipe, Lesson]:
             folder, taught = RecipeFolder(proposal.path), proposal.taught
@@ -212,7 +238,7 @@ class Workbench:
     def _show(self, lesson: Lesson, taught: Taught) -> None:
         if lesson is not self.draft.lesson:
             return
-        before, self.preview = self.preview, taught
+        before, self.preview, self._previewed = self.preview, taught, lesson
         clicked = before is not None and before.lesson.bad != taught.lesson.bad
         self.effect = advice.effect(before, taught) if before and clicked else ""
         if not clicked:

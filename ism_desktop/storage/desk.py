@@ -57,6 +57,10 @@ def read_desk() -> Desk:
         return Desk()
 
 
+def damaged_desk() -> Path | None:
+    return next(data_folder().glob("desk.damaged.json"), None)
+
+
 def write_desk(desk: Desk) -> None:
     write_document(data_folder() / "desk.json", desk)
 

@@ -120,6 +120,9 @@ class History:
         self.database.execute("UPDATE parts SET correction = ?, defect = ? WHERE number = ?", row)
         self.database.execute("UPDATE pictures SET passing = 0 WHERE number = ?", (number,))
 
+    def rename_recipe(self, old: str, new: str) -> None:
+        self.database.execute("UPDATE parts SET recipe = ? WHERE recipe = ?", (storable(new), storable(old)))
+
     def set_fact(self, name: str, value: str) -> None:
         self.database.execute("REPLACE INTO facts VALUES (?, ?)", (storable(name), storable(value)))
 

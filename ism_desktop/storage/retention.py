@@ -39,7 +39,10 @@ def trim(history: History, keep: Retention, now: float) -> bool:
     over = rows_bytes + picture_bytes - 1e9 * keep.gigabytes
     # Twice the floor, so that the station makes room before it has to raise the alarm.
     short = 2 * LEAST_FREE_BYTES - shutil.disk_usage(history.folder).free
-    if max(over, short) > 0 and _drop_pictures(history, "1", enough_bytes=max(over, short)):
+    if over > 0 and _drop_pictures(history, "1", enough_bytes=over):
+        return True
+    # Something else may be filling the disk, and today's rejects are not given up for that without an alarm.
+    if short > 0 and _drop_pictures(history, "time < ?", now - _DAY_S, enough_bytes=short):
         return True
     # Rows go only for their own size: spared pictures must not crowd them out.
     return bool(rows_bytes > 1e9 * keep.gigabytes) and _drop_parts(history, "1")

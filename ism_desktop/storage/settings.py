@@ -86,6 +86,16 @@ class StationSettings:
     def __post_init__(self) -> None:
         _ = self.shift_starts
 
+    def mode_for(self, source: SourceChoice, belt_shown: bool) -> TriggerMode:
+        if len(source.triggers) == 1:
+            return source.triggers[0]
+        mode = self.trigger or (TriggerMode.AUTO if belt_shown else TriggerMode.EVERY)
+        if mode not in source.triggers:
+            raise Refusal(tr("{} has no hardware trigger. Choose another trigger.").format(source.label))
+        if mode is TriggerMode.PLC and not (self.modbus.on or self.opcua.on):
+            raise Refusal(tr("The PLC cannot trigger, since no link to it is on. Switch on Modbus or OPC UA."))
+        return mode
+
     @property
     def shift_starts(self) -> list[int]:
         """In minutes after midnight."""

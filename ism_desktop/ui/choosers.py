@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFileSystemModel, QListView, QWidget
 
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.core.wording import tr
@@ -32,8 +32,16 @@ def choose(
     dialog.setViewMode(QFileDialog.ViewMode.List)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(lambda: attempt(owner, lambda: then([Path(name) for name in dialog.selectedFiles()])))
-    dialog.resize(900, 540)
+    # A double click is hard in gloves, so one tap opens a folder.
+    if listing := dialog.findChild(QListView, "listView"):
+        listing.clicked.connect(lambda index: _enter(dialog, index.data(QFileSystemModel.Roles.FilePathRole)))
+    dialog.resize(1000, 600)
     dialog.show()
+
+
+def _enter(dialog: QFileDialog, path: str) -> None:
+    if Path(path).is_dir():
+        dialog.setDirectory(path)
 
 
 def choose_one(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.core.wording import tr
@@ -112,7 +112,11 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         session, settings = self.session, self.session.station.settings
-        if settings.language != self._language:
+        # Unfinished work would report to widgets that are gone.
+        unfinished = session.bench.occupied or session.lookups.jobs or session.pictures.jobs
+        if settings.language != self._language and not unfinished:
+            for dialog in self.findChildren(QDialog):
+                dialog.reject()
             self._build(self.current)
             self.setup.show_page("station")
         if settings.full_screen != self._full_screen:
@@ -138,6 +142,8 @@ class MainWindow(QMainWindow):
         teaching = self.current == "teach"
         self.title.setText(draft.name if teaching else recipe.name if recipe else tr("No recipe on the line"))
         state = tr("draft") if teaching else tr("version {}").format(recipe.version) if recipe else ""
+        if teaching and recipe and recipe.folder.path != draft.recipe:
+            state += ", " + tr("on the line") + f": {recipe.name}"
         links = [tr("{} connected").format(output.name) for output in station.links.open.values() if output.connected]
         backend = session.backend.name if session.backend else ""
         self.subtitle.setText(", ".join(filter(None, (state, *links, backend))))

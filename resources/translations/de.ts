@@ -168,6 +168,10 @@
         <translation>Die Bilder der Kamera sind größer als 200 MB. Verringern Sie die Auflösung.</translation>
     </message>
     <message>
+        <source>The camera&apos;s pictures arrive late. Check the network, or lower the camera&apos;s rate.</source>
+        <translation>Die Bilder der Kamera kommen verspätet an. Prüfen Sie das Netzwerk oder senken Sie die Bildrate.</translation>
+    </message>
+    <message>
         <source>The camera has stopped answering. Check its cable and its power.</source>
         <translation>Die Kamera antwortet nicht mehr. Prüfen Sie Kabel und Stromversorgung.</translation>
     </message>
@@ -284,6 +288,10 @@
         <translation>Sie prüft einen anderen Bereich.</translation>
     </message>
     <message>
+        <source>The camera or the trigger is set up differently.</source>
+        <translation>Kamera oder Trigger sind anders eingestellt.</translation>
+    </message>
+    <message>
         <source>Comparing versions</source>
         <translation>Versionen werden verglichen</translation>
     </message>
@@ -310,6 +318,10 @@
     <message>
         <source>The correction of part {} is taken back.</source>
         <translation>Die Korrektur von Teil {} ist zurückgenommen.</translation>
+    </message>
+    <message>
+        <source>The line still knows it: press Check and save.</source>
+        <translation>Auf der Linie wirkt sie noch: Drücken Sie „Prüfen und speichern“.</translation>
     </message>
     <message>
         <source>The click at {:.0f}, {:.0f} on {} is outside the inspected area. Remove the click, or change the regions and ignored areas.</source>
@@ -496,6 +508,10 @@
         <translation>Im Protokoll stehen {} weitere Warnungen.</translation>
     </message>
     <message>
+        <source>Take these parts off the line: {}</source>
+        <translation>Nehmen Sie diese Teile von der Linie: {}</translation>
+    </message>
+    <message>
         <source>The array is {}. Give uint8 or uint16, as grey or RGB.</source>
         <translation>Das Array ist {}. Erlaubt sind uint8 oder uint16, grau oder RGB.</translation>
     </message>
@@ -530,6 +546,10 @@
     <message>
         <source>The check has FAILED: the good part was {} and the bad part {}. Stop, and call the engineer.</source>
         <translation>Kontrolle NICHT bestanden: Das gute Teil war {}, das schlechte {}. Stoppen Sie und rufen Sie den Einrichter.</translation>
+    </message>
+    <message>
+        <source>The check has timed out, and parts are counted again.</source>
+        <translation>Die Zeit für die Kontrolle ist abgelaufen; Teile werden wieder gezählt.</translation>
     </message>
     <message>
         <source>Choose a source first.</source>
@@ -588,16 +608,20 @@
         <translation>Das leere Band ist nicht verwendbar. Zeigen Sie es erneut, mit der Zone innerhalb des Bildes.</translation>
     </message>
     <message>
-        <source>The history cannot be written: {}. Inspection goes on. Free some disk space.</source>
-        <translation>Der Verlauf lässt sich nicht schreiben: {}. Die Prüfung läuft weiter. Schaffen Sie Speicherplatz.</translation>
+        <source>the disk is not answering</source>
+        <translation>die Festplatte antwortet nicht</translation>
+    </message>
+    <message>
+        <source>The history cannot be written: {}. Check the disk and its free space.</source>
+        <translation>Der Verlauf lässt sich nicht schreiben: {}. Prüfen Sie die Festplatte und den freien Platz.</translation>
     </message>
     <message>
         <source>The disk is nearly full, so no pictures are kept. Inspection goes on. Free some disk space.</source>
         <translation>Die Festplatte ist fast voll, Bilder werden nicht gespeichert. Die Prüfung läuft weiter. Schaffen Sie Platz.</translation>
     </message>
     <message>
-        <source>The disk is too slow: {} pictures of rejects were not kept.</source>
-        <translation>Die Festplatte ist zu langsam: {} Bilder von Schlechtteilen wurden nicht gespeichert.</translation>
+        <source>{} pictures of rejects could not be kept. Check the disk.</source>
+        <translation>{} Bilder von Schlechtteilen ließen sich nicht speichern. Prüfen Sie die Festplatte.</translation>
     </message>
     <message>
         <source>The inspection is not answering.</source>
@@ -608,8 +632,8 @@
         <translation>Export läuft</translation>
     </message>
     <message>
-        <source>Part {} is {}. Take it off the line.</source>
-        <translation>Teil {} ist {}. Nehmen Sie es von der Linie.</translation>
+        <source>A draft could not be read. Its captured pictures are in {} until you delete {}.</source>
+        <translation>Ein Entwurf war nicht lesbar. Seine Aufnahmen liegen in {}, bis Sie {} löschen.</translation>
     </message>
     <message>
         <source>Choose a folder with a sub-folder called good, and others with the defects.</source>
@@ -1730,6 +1754,10 @@ Fehler: {}</translation>
         <translation>Fügen Sie zuerst in Schritt 2 Gutteile hinzu.</translation>
     </message>
     <message>
+        <source>The parts have not been learned yet. Press this step&apos;s button to begin again.</source>
+        <translation>Die Teile sind noch nicht eingelernt. Drücken Sie die Taste dieses Schritts, um neu zu beginnen.</translation>
+    </message>
+    <message>
         <source>The suggested limit suits most lines. Drag it to change it, or tap a bar to see its parts.</source>
         <translation>Die vorgeschlagene Grenze passt meist. Ziehen Sie sie zum Ändern, oder tippen Sie auf einen Balken, um seine Teile zu sehen.</translation>
     </message>
@@ -1894,8 +1922,16 @@ Fehler: {}</translation>
         <translation>Zum Speichern ist die Einrichter-PIN nötig.</translation>
     </message>
     <message>
+        <source>Press Save and use to put this recipe on the line.</source>
+        <translation>Mit „Speichern und verwenden“ kommt dieses Rezept auf die Linie.</translation>
+    </message>
+    <message>
         <source>Both versions have judged the same pictures. If the new one is better, press Save and use.</source>
         <translation>Beide Versionen haben dieselben Bilder beurteilt. Ist die neue besser, drücken Sie „Speichern und verwenden“.</translation>
+    </message>
+    <message>
+        <source>This takes &apos;{}&apos; off the line.</source>
+        <translation>Damit wird „{}“ von der Linie genommen.</translation>
     </message>
     <message>
         <source>Verdicts that change: {}</source>
@@ -1912,6 +1948,10 @@ Fehler: {}</translation>
     <message>
         <source>Zoom out</source>
         <translation>Verkleinern</translation>
+    </message>
+    <message>
+        <source>No camera is on</source>
+        <translation>Keine Kamera ist eingeschaltet</translation>
     </message>
     <message>
         <source>No pictures yet</source>
@@ -1936,7 +1976,7 @@ Fehler übersehen: {}</translation>
         <translation>noch unbekannt</translation>
     </message>
     <message>
-        <source>{} of {}, could be up to {}</source>
+        <source>{} of {}, could reach {}</source>
         <translation>{} von {}, evtl. bis {}</translation>
     </message>
     <message>
@@ -1990,6 +2030,10 @@ Fehler übersehen: {}</translation>
     <message>
         <source>REPLAY</source>
         <translation>WIEDERGABE</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s pictures had a gap, in which parts may have gone by.</source>
+        <translation>Die Kamerabilder hatten eine Lücke, in der Teile durchgelaufen sein können.</translation>
     </message>
 </context>
 </TS>

@@ -168,6 +168,10 @@
         <translation>カメラの画像が200 MBを超えています。解像度を下げてください。</translation>
     </message>
     <message>
+        <source>The camera&apos;s pictures arrive late. Check the network, or lower the camera&apos;s rate.</source>
+        <translation>カメラの画像が遅れて届いています。ネットワークを確認するか、フレームレートを下げてください。</translation>
+    </message>
+    <message>
         <source>The camera has stopped answering. Check its cable and its power.</source>
         <translation>カメラの応答が止まりました。ケーブルと電源を確認してください。</translation>
     </message>
@@ -284,6 +288,10 @@
         <translation>検査領域が変わります。</translation>
     </message>
     <message>
+        <source>The camera or the trigger is set up differently.</source>
+        <translation>カメラまたはトリガーの設定が変わります。</translation>
+    </message>
+    <message>
         <source>Comparing versions</source>
         <translation>バージョンを比較中</translation>
     </message>
@@ -310,6 +318,10 @@
     <message>
         <source>The correction of part {} is taken back.</source>
         <translation>ワーク {} の修正を取り消しました。</translation>
+    </message>
+    <message>
+        <source>The line still knows it: press Check and save.</source>
+        <translation>ラインにはまだ反映されたままです。「確認して保存」を押してください。</translation>
     </message>
     <message>
         <source>The click at {:.0f}, {:.0f} on {} is outside the inspected area. Remove the click, or change the regions and ignored areas.</source>
@@ -496,6 +508,10 @@
         <translation>他に {} 件の警告がログにあります。</translation>
     </message>
     <message>
+        <source>Take these parts off the line: {}</source>
+        <translation>次のワークをラインから取り除いてください: {}</translation>
+    </message>
+    <message>
         <source>The array is {}. Give uint8 or uint16, as grey or RGB.</source>
         <translation>配列が {} です。uint8 または uint16 のグレーかRGBを渡してください。</translation>
     </message>
@@ -530,6 +546,10 @@
     <message>
         <source>The check has FAILED: the good part was {} and the bad part {}. Stop, and call the engineer.</source>
         <translation>点検に不合格です。良品は {}、不良品は {} でした。停止して管理者を呼んでください。</translation>
+    </message>
+    <message>
+        <source>The check has timed out, and parts are counted again.</source>
+        <translation>点検は時間切れで終了しました。ワークのカウントを再開しています。</translation>
     </message>
     <message>
         <source>Choose a source first.</source>
@@ -588,16 +608,20 @@
         <translation>空のコンベアの画像を使えません。ゾーンを画像内に収めて、登録し直してください。</translation>
     </message>
     <message>
-        <source>The history cannot be written: {}. Inspection goes on. Free some disk space.</source>
-        <translation>履歴を書き込めません: {}。検査は続けます。ディスクの空きを確保してください。</translation>
+        <source>the disk is not answering</source>
+        <translation>ディスクが応答しません</translation>
+    </message>
+    <message>
+        <source>The history cannot be written: {}. Check the disk and its free space.</source>
+        <translation>履歴を書き込めません: {}。ディスクと空き容量を確認してください。</translation>
     </message>
     <message>
         <source>The disk is nearly full, so no pictures are kept. Inspection goes on. Free some disk space.</source>
         <translation>ディスクの空きが少ないため、画像を保存しません。検査は続けます。空きを確保してください。</translation>
     </message>
     <message>
-        <source>The disk is too slow: {} pictures of rejects were not kept.</source>
-        <translation>ディスクが遅いため、NG画像 {} 枚を保存できませんでした。</translation>
+        <source>{} pictures of rejects could not be kept. Check the disk.</source>
+        <translation>NG画像 {} 枚を保存できませんでした。ディスクを確認してください。</translation>
     </message>
     <message>
         <source>The inspection is not answering.</source>
@@ -608,8 +632,8 @@
         <translation>書き出し中</translation>
     </message>
     <message>
-        <source>Part {} is {}. Take it off the line.</source>
-        <translation>ワーク {} は {} です。ラインから取り除いてください。</translation>
+        <source>A draft could not be read. Its captured pictures are in {} until you delete {}.</source>
+        <translation>下書きを読み込めませんでした。撮影した画像は {} にあり、{} を削除するまで残ります。</translation>
     </message>
     <message>
         <source>Choose a folder with a sub-folder called good, and others with the defects.</source>
@@ -1730,6 +1754,10 @@ Defects: {}</source>
         <translation>先に手順2で良品を追加してください。</translation>
     </message>
     <message>
+        <source>The parts have not been learned yet. Press this step&apos;s button to begin again.</source>
+        <translation>まだ学習が済んでいません。この手順のボタンを押すと再開します。</translation>
+    </message>
+    <message>
         <source>The suggested limit suits most lines. Drag it to change it, or tap a bar to see its parts.</source>
         <translation>通常は推奨しきい値のままで使えます。ドラッグで変更でき、棒をタップするとその画像を表示します。</translation>
     </message>
@@ -1894,8 +1922,16 @@ Defects: {}</source>
         <translation>保存には管理者PINが必要です。</translation>
     </message>
     <message>
+        <source>Press Save and use to put this recipe on the line.</source>
+        <translation>「保存して使う」を押すと、このレシピをラインで使います。</translation>
+    </message>
+    <message>
         <source>Both versions have judged the same pictures. If the new one is better, press Save and use.</source>
         <translation>同じ画像を新旧の版で判定しました。新しい版で良ければ「保存して使う」を押してください。</translation>
+    </message>
+    <message>
+        <source>This takes &apos;{}&apos; off the line.</source>
+        <translation>「{}」はラインから外れます。</translation>
     </message>
     <message>
         <source>Verdicts that change: {}</source>
@@ -1912,6 +1948,10 @@ Defects: {}</source>
     <message>
         <source>Zoom out</source>
         <translation>縮小</translation>
+    </message>
+    <message>
+        <source>No camera is on</source>
+        <translation>カメラは停止しています</translation>
     </message>
     <message>
         <source>No pictures yet</source>
@@ -1936,7 +1976,7 @@ Defects missed: {}</source>
         <translation>まだ不明</translation>
     </message>
     <message>
-        <source>{} of {}, could be up to {}</source>
+        <source>{} of {}, could reach {}</source>
         <translation>{} / {}、最大 {} の可能性</translation>
     </message>
     <message>
@@ -1990,6 +2030,10 @@ Defects missed: {}</source>
     <message>
         <source>REPLAY</source>
         <translation>再生</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s pictures had a gap, in which parts may have gone by.</source>
+        <translation>カメラの画像が途切れました。その間にワークが通過した可能性があります。</translation>
     </message>
 </context>
 </TS>

@@ -67,6 +67,21 @@ def test_enter_is_the_key_and_a_scanned_line_is_the_lot(saved):
     assert [part.lot for part in stored_parts()] == ["", "A-17"]
 
 
+def test_output_that_nobody_reads_holds_up_neither_the_history_nor_the_end(saved):
+    with command("run", saved[0], "--source", "simulated:0", stdout=subprocess.PIPE, pipesize=4096) as station:
+        try:
+            stored_parts(200)
+        finally:
+            station.terminate()
+        assert station.wait(60) == 0
+
+
+def test_an_address_typed_in_the_wrong_place_keeps_its_password_out_of_the_log(home, capsys):
+    address = "rtsp://admin:s3cret@127.0.0.1/x?ch=1"
+    assert ism("run", address, "--source", "simulated") == ism("settings", address) == ism("inspect", "r", address) == 2
+    assert "s3cret" not in capsys.readouterr().err + (home / "logs/ism-desktop.log").read_text()
+
+
 def test_triggers_through_modbus_each_get_their_own_result(saved, tmp_path):
     pytest.importorskip("pymodbus")
     result = trials.triggers(saved[0], tmp_path, 60)

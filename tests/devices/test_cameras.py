@@ -26,7 +26,7 @@ from ism_desktop.devices.simulation import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.devices.sources.basler import BaslerCamera
 from ism_desktop.devices.sources.catalogue import create_source
-from ism_desktop.devices.sources.freshness import FreezeWatch
+from ism_desktop.devices.sources.freshness import Backlog, FreezeWatch
 from ism_desktop.devices.sources.genicam import to_pixels
 from ism_desktop.devices.sources.isolated import IsolatedCamera
 from ism_desktop.devices.sources.usb import UsbCamera
@@ -68,9 +68,12 @@ def mjpeg():
 def test_a_still_scene_streams_in_rgb_and_is_not_frozen(mjpeg):
     with reading(camera(mjpeg.address.replace("//", "//admin:s3cret@"))) as items:
         opened, frames = first(items, Opened), [first(items) for _ in range(70)]
-    assert (opened.setup.identity, opened.setup.size) == (mjpeg.address, (640, 480))
+    assert (opened.setup.identity.split()[0], opened.setup.size) == (
+        host := mjpeg.address.removesuffix("/video"),
+        (640, 480),
+    )
     assert "exposure" in opened.refused
-    assert {frame.name for frame in frames} == {mjpeg.address}
+    assert {frame.name for frame in frames} == {host}
     assert np.abs(frames[-1].pixels.astype(int) - PIXELS).mean() < 2
     assert not drivers()
 
@@ -93,6 +96,18 @@ def test_a_camera_that_fails_says_how(mjpeg, state, cause):
         first(items)
         mjpeg.state = state
         assert len(list(items)) < 5
+
+
+@pytest.mark.parametrize("stamped", [False, True])
+def test_a_link_that_is_slower_than_its_camera_is_known_to_fall_behind(stamped):
+    backlog, now, jitter = Backlog(), 100.0, np.random.default_rng(0)
+    for frame in range(2000):
+        backlog.see(now := 100 + frame / 25 + jitter.uniform(0, 0.02), frame / 25 if stamped else None)
+        assert backlog.seconds < 0.03
+    for late in range(1, 76):
+        backlog.see(now + late / 15, (frame + late) / 25 if stamped else None)
+        assert backlog.seconds > late / 15 - late / 25 - 0.04
+    assert backlog.hopeless
 
 
 def test_a_camera_that_is_still_frozen_after_reconnecting_gives_no_picture(mjpeg):
@@ -140,15 +155,22 @@ def test_rtsp_with_a_password_through_a_real_server(tmp_path):
             first(items)
     assert {frame.pixels.shape for frame in frames} == {(240, 320, 3)}
     assert {frame.keyframe for frame in frames} == {True, False}
-    assert frames[-1].taken_at > frames[0].taken_at
+    assert frames[-1].taken_at - frames[5].taken_at == pytest.approx(19 / 25, abs=0.6)
     assert "wr0ng" not in str(refusal.value)
 
 
-@given(st.text(st.characters(categories=["L", "N", "P", "S"]), max_size=6), st.integers(0, 5))
+@given(st.text(st.characters(categories=["L", "N", "P", "S"]), max_size=6), st.integers(0, 6))
 def test_no_password_is_shown_however_it_is_written(odd, form):
     password = f"QQ{odd}ZZ"
-    forms = ["admin:{}@cam/1", "cam/v?user=a&pwd={}", "cam/user=a_password={}_x", "cam/a;pass={}", "a:{}@cam:5/?x=1"]
-    address = "RTSP://" + forms[form].format(password) if form < 5 else f"admin:{password}@cam"
+    forms = [
+        "admin:{}@cam/1",
+        "cam/v?user=a&pwd={}",
+        "cam/user=a_password={}_x",
+        "cam/a;pass={}",
+        "a:{}@cam:5/?x=1",
+        "cam/a/{}/v",
+    ]
+    address = "RTSP://" + forms[form].format(password) if form < 6 else f"admin:{password}@cam"
     try:
         shown = f"{(choice := SourceChoice.parse(address))} {choice.label}"
     except Refusal as refusal:

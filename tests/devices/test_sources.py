@@ -47,6 +47,18 @@ def test_a_file_left_cut_off_becomes_a_fault_and_holds_up_no_other(tmp_path):
     assert (Path(fault.name).name, fault.pixels, "cut off" in fault.fault) == ("a.jpg", None, True)
 
 
+def test_a_bitmap_that_is_given_its_length_first_and_a_file_that_is_renamed_each_get_one_result(tmp_path):
+    look, data = watch(FolderSource(tmp_path, None, 0, 0)), encoded(PIXELS, "BMP")
+    for end in (len(data) // 3, len(data) - 5000):
+        (tmp_path / "a.bmp").write_bytes(data[:end].ljust(len(data), b"\0"))
+        (tmp_path / "tmp.png").write_bytes(encoded(PIXELS, "PNG")[: end // 10])
+        assert look() == []
+    (tmp_path / "a.bmp").write_bytes(data)
+    (tmp_path / "tmp.png").write_bytes(encoded(PIXELS, "PNG"))
+    (tmp_path / "tmp.png").rename(tmp_path / "b.png")
+    assert [(Path(frame.name).name, frame.fault) for frame in look() + look()] == [("a.bmp", ""), ("b.png", "")]
+
+
 def test_a_camera_that_overwrites_one_file_gives_a_new_part_each_time(tmp_path):
     look = watch(FolderSource(tmp_path, None, 0, 0))
     for number in range(2):

@@ -9,14 +9,16 @@ from dataclasses import replace
 import pytest
 from support import wait_for
 
+from ism_desktop.core.belt import learn_belt
 from ism_desktop.core.records import Frame, clock
+from ism_desktop.devices.conveyor import Conveyor
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.station import feed as feeds
 from ism_desktop.station.feed import Feed
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.line import Line, Order
-from ism_desktop.station.triggers import EveryFrame, OnRequest, Timing, Trigger
+from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
 
@@ -103,6 +105,17 @@ def test_a_camera_that_falls_silent_is_a_fault(rig, monkeypatch):
     feed = rig.feed(EveryFrame, Scripted([GOOD, release], live=True))
     assert "not answering" in wait_for(lambda: feed.fault)
     release.set()
+
+
+def test_a_gap_in_the_pictures_is_a_fault_under_the_automatic_trigger_and_a_resting_part_is_not_judged_again(rig):
+    line = Conveyor(0)
+    belt = learn_belt([line.frame(0, 0).pixels for _ in range(6)])
+    trigger = Automatic(rig.line, Scripted(live=True), Order(rig.inspector), Timing(30), belt)
+    frames = [line.frame(line.centred_at(1), number / 10) for number in range(20)]
+    for number, frame in enumerate(frames):
+        trigger.see(frame)
+        time.sleep(0.7 if number == 9 else 0.1)
+    assert rig.verdicts() == ["OK", "FAULT"]
 
 
 def test_wired_triggers_that_come_too_fast_are_overruns_and_inherit_no_pass(rig):

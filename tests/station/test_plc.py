@@ -157,6 +157,28 @@ def test_the_plc_selects_recipes_and_an_unknown_one_stops_the_line(wired, recipe
     assert stored_parts(1)[0].recipe == "cap"
 
 
+def test_a_restarted_station_takes_up_the_recipe_that_the_plc_still_asks_for(wired, recipe, tmp_path):
+    _, plc = wired(**{"recipes.2": str(shutil.copytree(recipe, tmp_path / "cap"))})
+    plc.write(0, 1 << plc.ENABLE, 2)
+    plc.inspect(1)
+    assert stored_parts(1)[0].recipe == "cap"
+
+
+def test_a_result_that_is_overwritten_unread_is_an_overrun(wired):
+    plant, plc = wired(None, trigger="every", plc_timeout_s=60)
+    assert not plc.read().overrun
+    plant.start(SourceChoice.parse("simulated:0"))
+    stored_parts(3)
+    assert plc.read().overrun
+
+
+def test_a_plc_whose_heartbeat_has_stopped_is_not_told_ready(wired):
+    _, plc = wired(plc_timeout_s=0.5)
+    plc.until(lambda report: report.ready)
+    plc.write(2, 1)
+    assert plc.until(lambda report: report.alarm and not report.ready).running
+
+
 def test_a_port_in_use_is_an_alarm_until_it_is_free(open_station):
     with socket.create_server((HOST, 0)) as squatter:
         plant = open_station("simulated", **{"modbus.on": True, "modbus.port": (port := squatter.getsockname()[1])})

@@ -87,6 +87,14 @@ def test_a_full_disk_is_an_alarm_and_no_verdict_is_lost_or_changed(open_station,
     wait_for(lambda: not plant.signals().alarm)
 
 
+def test_pictures_that_cannot_be_written_are_an_alarm_and_hold_up_no_row(open_station, home):
+    (home / "history").mkdir(parents=True)
+    (home / "history/pictures").touch()
+    plant = open_station("simulated:0")
+    stored_parts(12)
+    wait_for(lambda: "could not be kept" in plant.signals().message)
+
+
 def test_a_nearly_full_disk_keeps_rows_and_gives_up_pictures(open_station, monkeypatch, home):
     monkeypatch.setattr(retention.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     plant = open_station("simulated:0")
@@ -123,6 +131,8 @@ def test_another_camera_is_a_warning_until_good_parts_confirm_the_limit_and_is_t
     with contextlib.closing(MjpegCamera(255 - PIXELS)) as camera:
         plant = open_station(camera.address)
         stored_parts(8)
+        camera.scene = PIXELS
+        stored_parts(8, verdict="OK")
         assert doubted(plant)
         numbers = iter(range(10_000))
         wait_for(lambda: setattr(camera, "scene", LINE.part(next(numbers)).pixels) or not doubted(plant))

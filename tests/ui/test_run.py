@@ -1,13 +1,17 @@
 import time
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from peers import free_port
-from support import audit_events, stored_parts
+from support import audit_events, save, stored_parts
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.station import spotlight
+from ism_desktop.station.engineer import hash_pin
 from ism_desktop.station.session import Session
+from ism_desktop.storage.recipes import RecipeFolder
 
 
 def test_the_demo_runs_labelled_and_leaves_the_real_station_as_it_was(on_line, tmp_path):
@@ -47,6 +51,8 @@ def test_the_check_with_test_parts_stays_out_of_the_counters_and_is_due_again_fo
     assert not hands.session.check.due
     check("FAILED: the good part was OK and the bad part OK")
     assert (hands.session.check.due, run.counters.numbers["total"].text()) == (True, "0")
+    hands.press(run.hold_button)
+    assert "FAILED" in hands.message
     assert len(stored_parts(4, purpose="test")) == 4
     hands.until(
         lambda: [event[:12] for event in audit_events() if event[:5] == "check"] == ["check passed", "check FAILED"]
@@ -76,7 +82,54 @@ def test_a_replay_judges_a_folder_again_and_tells_no_plc(on_line, parts):
         stored_parts(count)
         assert (on_line.station.signals().running, on_line.station.settings.source) == (False, None)
         on_line.press(on_line.start_button)
+    assert {part.purpose for part in stored_parts()} == {"replay"}
     assert [part.image for part in stored_parts()].count(str(parts.new_bad / "chip 0.png")) == 2
+
+
+def test_every_reject_is_named_until_it_is_acknowledged_and_a_setting_that_cannot_run_is_not_saved(on_line, parts):
+    hands = on_line
+    hands.session.start(SourceChoice(SourceKind.FOLDER, str(parts.bad)))
+    hands.told("Several parts in a row")
+    hands.key("F8")
+    hands.told("off the line: 1, 2, 3, 4, 5")
+    hands.key("F8")
+    assert "off the line" not in hands.message
+    hands.session.start(SourceChoice(SourceKind.SIMULATED))
+    with pytest.raises(Refusal, match="no link"):
+        hands.session.change_settings({"trigger": "plc"})
+    assert (hands.station.running, hands.station.settings.trigger) == (True, None)
+
+
+def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no_recipe_without_the_pin(on_line, parts):
+    hands, session = on_line, on_line.session
+    session.start(SourceChoice(SourceKind.FOLDER, str(parts.new_good)))
+    stored_parts(12)
+    session.stop()
+    session.library.rename(hands.station.recipe.folder.path, "cap")
+    part = stored_parts(12, recipe="cap")[0]
+    hands.until(lambda: hands.idle() or hands.bench.draft.name == "cap")
+    session.corrections.correct(part, hands.station.recorder.as_judged(part), None)
+    hands.press(hands.run.save_button)
+    proposal = hands.until(lambda: hands.bench.proposal)
+    ours = hands.station.recipe
+    session.change_settings({"pin": hash_pin("2468")})
+    session.engineer.lock()
+    hands.station.recipe = replace(ours, folder=RecipeFolder(ours.folder.path.with_name("other")))
+    assert (hands.bench.replaced_by(proposal), hands.bench.needs_pin(proposal)) == ("other", True)
+    hands.station.recipe = ours
+    hands.bench.save_and_use(lambda: None, "2468")
+    hands.until(lambda: hands.station.recipe.version == 2)
+    session.corrections.undo()
+    assert (len(hands.bench.draft.lesson.good), hands.bench.draft.unsaved) == (40, True)
+    hands.told("The line still knows it")
+
+
+def test_a_damaged_desk_keeps_the_captured_pictures_and_says_where(hands, home):
+    hands.close()
+    kept = save(home / "captures/a.png", np.zeros((4, 4), np.uint8))
+    (home / "desk.json").write_text("{")
+    hands.open()
+    assert (kept.exists(), "captured pictures are in" in hands.message) == (True, True)
 
 
 def test_a_silent_plc_turns_the_tile_to_fault(on_line):

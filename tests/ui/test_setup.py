@@ -45,8 +45,9 @@ def test_recipes_are_renamed_duplicated_exported_imported_numbered_and_taken_bac
     hands.until(lambda: page.versions.rowCount() == 2)
     hands.select(page.versions, 1)
     hands.press(page.back_button)
+    hands.answer("Kim", "too strict")
     hands.until(lambda: hands.station.recipe.version == 3)
-    hands.until(lambda: "version restored: Cap 1.5 3 version 1" in audit_events())
+    hands.until(lambda: "version restored: Cap 1.5 3 version 1. too strict" in audit_events())
 
 
 @pytest.mark.parametrize("damage", ["cut", "picture", "no model", "not a recipe"])

@@ -48,7 +48,7 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
     assert run.caption.text().split() == ["LIVE", "part", "2", "2.png"]
     assert [counter.text() for counter in run.counters.numbers.values()] == ["2", "1", "1", "0"]
     assert run.counters.share.text().startswith("Yield 50.0%")
-    hands.told("Part 2 is NG. Take it off the line.")
+    hands.told("Take these parts off the line: 2")
     hands.key("F8")
     limit = station.inspector.limit
     assert run.trend.limit_line.value() == pytest.approx(limit, rel=0.02)

@@ -7,7 +7,7 @@ from hands import LEFT
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QListView
 from support import audit_events, save, stored_parts, write_parts, write_video
 
 from ism_desktop.core.records import Spot
@@ -15,6 +15,7 @@ from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.station import good_parts
 from ism_desktop.station.engineer import hash_pin
 from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.ui.keypad import KeypadDialog
 
 LINE = Simulation(60)
 
@@ -79,6 +80,19 @@ def test_an_unsorted_folder_larger_than_the_fit_is_ranked_whole_and_sorted_by_ke
     assert not lesson.unsorted
 
 
+def test_one_tap_opens_a_folder_in_the_file_dialog_and_it_can_then_be_chosen(hands, tmp_path):
+    write_parts(tmp_path / "pictures/good", [LINE.part(0).pixels])
+    hands.go("teach", "good")
+    hands.pick(hands.teach.good.add_button, "A folder")
+    (dialog := hands.dialog(QFileDialog)).setDirectory(str(tmp_path / "pictures"))
+    listing = dialog.findChild(QListView, "listView")
+    hands.until(lambda: listing.model().rowCount(listing.rootIndex()))
+    QTest.mouseClick(listing.viewport(), LEFT, pos=QPoint(30, 20))
+    assert dialog.directory().dirName() == "good"
+    hands.press(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Open))
+    hands.until(lambda: hands.bench.draft.lesson.good)
+
+
 def test_dropped_files_are_added(hands, parts):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(file)) for file in sorted(parts.good.iterdir())[:3]])
@@ -123,7 +137,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
     scores = [hands.bench.ranks[example.sha256].score for example in hands.teach.limit.grid.examples]
     assert 0 < len(scores) < 40
     assert max(abs(score - 19) for score in scores) <= 3
-    hands.until(lambda: f"Score {scores[0]:.0f}," in viewer.caption.text())
+    hands.until(lambda: f"Score {scores[0]:.1f}," in viewer.caption.text())
     hands.drag(histogram.viewport(), at(taught.inspector.limit), at(22), midway)
     assert hands.fitted().inspector.limit == pytest.approx(22, abs=0.6)
     hands.drag(histogram.viewport(), at(22), at(88))
@@ -145,10 +159,13 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
     hands.session.change_settings({"pin": hash_pin("2468")})
     hands.session.engineer.lock()
     for pin, version in (("1111", 1), ("2468", 2)):
-        hands.type(saving.pin, pin)
         hands.type(saving.reason, "new supplier")
         hands.press(saving.save_button)
+        keypad = hands.dialog(KeypadDialog).keypad
+        for key in [*map(keypad.digits.get, pin), keypad.unlock_button]:
+            hands.press(key)
         hands.idle()
+        assert hands.session.engineer.locked
         assert hands.station.recipe.version == version
     hands.until(lambda: any("The limit is looser. new supplier" in event for event in audit_events()))
     assert "wrong PIN: " in audit_events()
@@ -226,6 +243,12 @@ def test_teaching_shows_progress_and_can_be_cancelled(hands, parts, home):
     hands.press(hands.window.message.cancel_button)
     hands.until(hands.teach.save_button.isEnabled)
     assert not (home / "recipes").exists()
+    hands.until(hands.window.message.progress.isVisible)
+    hands.key("Esc")
+    hands.idle()
+    assert hands.bench.preview is None
+    hands.go("teach", "limit")
+    assert hands.fitted().recipe.settings.summary.good_pictures == 40
 
 
 def test_closing_stops_every_thread_in_the_middle_of_work(on_line):

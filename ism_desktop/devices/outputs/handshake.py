@@ -73,7 +73,8 @@ class Handshake:
         self._results: deque[Part] = deque()
         self._heard_at, self._beat_at = clock(), 0.0
         self._acknowledged = self._completed = self._missed = self._overrun = False
-        self._trigger_number = self._shown_number = 0
+        self._trigger_number = self._shown_number = self._sent_number = 0
+        self._asked_for_recipe = False
 
     @property
     def lost(self) -> bool:
@@ -82,7 +83,9 @@ class Handshake:
 
     def send(self, part: Part) -> None:
         with self._lock:
+            self._sent_number = part.number
             if not self.commands.buffer_results:
+                self._overrun |= self.heard and not self.lost and not all(map(self._is_shown, self._results))
                 self._results.clear()
             if len(self._results) < BUFFERED:
                 self._results.append(part)
@@ -100,13 +103,18 @@ class Handshake:
                 self._results.clear()  # Those parts have long gone by, and their passes must not stick to others.
             if now.result_ack and not before.result_ack and self._results and self._is_shown(self._results[0]):
                 self._results.popleft()
-            if not now.trigger_enable:
+            if before.trigger_enable and not now.trigger_enable:
                 self._missed = self._overrun = False
             rising = now.trigger and not before.trigger and now.trigger_enable and before.trigger_enable
             self._acknowledged = now.trigger and self._acknowledged
         if now.lot != before.lot:
             self._control.set_lot(now.lot)
-        if now.select_recipe and not before.select_recipe:
+        # A station that has restarted must not go on with another recipe than the PLC last asked for.
+        forgotten = now.recipe_request and not self._asked_for_recipe
+        self._asked_for_recipe |= bool(now.recipe_request)
+        if (now.select_recipe and not before.select_recipe) or (
+            forgotten and now.recipe_request != self._control.signals().recipe_number
+        ):
             self._control.select_recipe(now.recipe_request)
         if rising:
             self._trigger(now)
@@ -122,7 +130,8 @@ class Handshake:
             result = None if commands.result_ack else result
             if result and not self._is_shown(result):
                 self._shown_number, self._completed = result.number, not self._completed
-            verdict = result.verdict if result else None
+            verdict, awaited = result.verdict if result else None, self._trigger_number > self._sent_number
+            has_room = len(self._results) < BUFFERED // 2 if commands.buffer_results else not awaited
             return Report(
                 heartbeat=signals.heartbeat,
                 recipe_number=signals.recipe_number,
@@ -138,7 +147,7 @@ class Handshake:
                 ng_count=signals.ng_count,
                 fault_count=signals.fault_count,
                 running=signals.running,
-                ready=signals.ready and len(self._results) < BUFFERED // 2,
+                ready=signals.ready and has_room and not self.lost,
                 trigger_ack=self._acknowledged,
                 busy=signals.busy,
                 missed=self._missed,

@@ -61,7 +61,7 @@ class OpcUaOutput(PlcServer):
         """asyncua asks this for each login."""
         given, wanted = (username or "", password or ""), (self._settings.user, self._settings.password)
         right = all(hmac.compare_digest(a.encode(), b.encode()) for a, b in zip(given, wanted, strict=True))
-        return User(UserRole.User) if right or not self._settings.user else None
+        return User(UserRole.User) if right or not any(wanted) else None
 
     async def publish(self) -> None:
         report = vars(self.handshake.report())
@@ -81,9 +81,10 @@ class OpcUaOutput(PlcServer):
     async def _secure(self) -> None:
         server, settings, uri = self._server, self._settings, f"{NAMESPACE}:{socket.gethostname()}"
         await server.set_application_uri(uri)
-        server.set_identity_tokens([ua.UserNameIdentityToken if settings.user else ua.AnonymousIdentityToken])
+        login = bool(settings.user or settings.password)
+        server.set_identity_tokens([ua.UserNameIdentityToken if login else ua.AnonymousIdentityToken])
         # A password never travels in the clear.
-        if not (settings.encrypted or settings.user):
+        if not (settings.encrypted or login):
             server.set_security_policy([ua.SecurityPolicyType.NoSecurity])
             return
         self._keys.mkdir(mode=0o700, parents=True, exist_ok=True)

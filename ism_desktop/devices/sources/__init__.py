@@ -17,6 +17,7 @@ class SourceLost(Exception):
 
 class Trouble(Enum):
     NO_USB, NO_STREAM, NO_PRODUCER, NOT_FOUND, SEVERAL = auto(), auto(), auto(), auto(), auto()
+    LAGGING = auto()
     NO_TRIGGER, PIXEL_FORMAT, TOO_LARGE, SILENT, FROZEN, DRIVER = auto(), auto(), auto(), auto(), auto(), auto()
 
 
@@ -37,6 +38,7 @@ class CameraLost(SourceLost):
             Trouble.NO_TRIGGER: tr("The camera has no trigger input {}. Choose another input or another trigger."),
             Trouble.PIXEL_FORMAT: tr("The pixel format {} cannot be read. Set the camera to Mono, Bayer or RGB."),
             Trouble.TOO_LARGE: tr("The camera's pictures are larger than 200 MB. Lower its resolution."),
+            Trouble.LAGGING: tr("The camera's pictures arrive late. Check the network, or lower the camera's rate."),
             Trouble.SILENT: tr("The camera has stopped answering. Check its cable and its power."),
             Trouble.FROZEN: tr("The camera is frozen: it repeats one picture exactly. Switch it off and on."),
             Trouble.DRIVER: tr("The camera's driver failed, and is being started again. {}"),

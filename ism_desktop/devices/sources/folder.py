@@ -1,5 +1,6 @@
 """A watched folder: each picture once, when it is whole."""
 
+import contextlib
 import itertools
 import os
 import threading
@@ -19,7 +20,7 @@ from ism_desktop.storage.pictures import decode, read_bytes
 
 _Stamp = tuple[int, int]
 _RECHECKED, _NEW_AT_ONCE = 200, 2000
-_TIDYING_S = 86_400
+_TIDYING_S, _BLANK_BYTES = 86_400, 256
 
 
 class Ledger(Protocol):
@@ -35,6 +36,7 @@ class Ledger(Protocol):
 class _Waiting:
     stamp: _Stamp
     since: float
+    inode: int
     unreadable: bool = False
 
 
@@ -53,7 +55,7 @@ class FolderSource:
         self._waiting: dict[str, _Waiting] = {}
         self._latest: deque[str] = deque(maxlen=_RECHECKED // 4)
         self._rota: Iterator[str] = iter(())
-        self._tidy_at = 0.0
+        self._tidy_at, self._usual_blank = 0.0, _BLANK_BYTES
 
     def request(self, at: float) -> None:
         pass
@@ -66,7 +68,8 @@ class FolderSource:
             yield None
             for name in self._waiting.keys() - present:
                 # Renaming a finished file is normal. One that was seen broken and then vanished was never inspected.
-                if self._waiting.pop(name).unreadable:
+                gone, new = self._waiting.pop(name), present - self._seen.keys()
+                if gone.unreadable and not (gone.inode and gone.inode in (_inode(self._folder / each) for each in new)):
                     yield Frame(str(self._folder / name), fault=tr("The file was removed before it was whole."))
             for name in self._worth_a_look(present):
                 if stop.is_set():
@@ -115,7 +118,7 @@ class FolderSource:
             return None
         waiting = self._waiting.get(name)
         if waiting is None or waiting.stamp != stamp:
-            self._waiting[name] = _Waiting(stamp, clock(), bool(waiting and waiting.unreadable))
+            self._waiting[name] = _Waiting(stamp, clock(), _inode(path), bool(waiting and waiting.unreadable))
             return None
         frame, data = Frame(str(path)), b""
         try:
@@ -125,9 +128,13 @@ class FolderSource:
             frame = replace(frame, fault=str(error))
         if _stamp(path) != stamp:
             return None
-        if frame.fault and clock() - waiting.since < self._patience_s:
+        # A copy may be given its full length first and be filled afterwards, and a BMP cannot show that.
+        blank = 0 if frame.fault else len(data) - len(data.rstrip(b"\0"))
+        if (frame.fault or blank > self._usual_blank) and clock() - waiting.since < self._patience_s:
             waiting.unreadable = True
             return None
+        if blank > self._usual_blank:  # It has stayed so, so these pictures have a black edge.
+            self._usual_blank = min(2 * blank, max(len(data) // 4, _BLANK_BYTES))
         del self._waiting[name]
         self._seen[name] = stamp
         self._latest.append(name)
@@ -136,6 +143,12 @@ class FolderSource:
         file, known = WatchedFile(self._key, name, *stamp, sha256(data)), self._ledger.judged(self._key, name)
         # A share that comes back may give its old files new times.
         return None if known and known.sha256 == file.sha256 and frame.encoded else replace(frame, file=file)
+
+
+def _inode(path: Path) -> int:
+    with contextlib.suppress(OSError):
+        return path.stat().st_ino
+    return 0
 
 
 def _stamp(path: Path) -> _Stamp | None:

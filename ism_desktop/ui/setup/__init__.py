@@ -6,10 +6,10 @@ from ism_desktop.core.wording import tr
 from ism_desktop.station.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.controls import Action, toggle
+from ism_desktop.ui.keypad import Keypad
 from ism_desktop.ui.layout import SPARE, boxed, column, row, stack
 from ism_desktop.ui.screen import Screen
 from ism_desktop.ui.setup import pages
-from ism_desktop.ui.setup.keypad import Keypad
 from ism_desktop.ui.setup.log import LogPage
 from ism_desktop.ui.setup.recipes import RecipesPage
 
@@ -18,7 +18,10 @@ class SetupScreen(Screen):
     def __init__(self, session: Session, new_recipe: Action, demo: Action, show_run_screen: Action) -> None:
         super().__init__()
         self._session = session
-        self.recipes, self.keypad = RecipesPage(session, new_recipe, demo, show_run_screen), Keypad(session)
+        self.recipes, self.keypad = (
+            RecipesPage(session, new_recipe, demo, show_run_screen),
+            Keypad(session.engineer.unlock),
+        )
         titled: dict[str, tuple[str, Screen]] = {
             "recipes": (tr("Recipes"), self.recipes),
             "camera": (tr("Camera and trigger"), pages.camera_page(session)),

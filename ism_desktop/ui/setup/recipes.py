@@ -106,7 +106,11 @@ class RecipesPage(Screen):
 
     def _go_back(self, path: Path) -> None:
         if self._entry:
-            self._library.go_back(path, self._entry.versions[self.versions.currentRow()].number)
+            go = partial(self._library.go_back, path, self._entry.versions[self.versions.currentRow()].number)
+            if self._session.engineer.has_pin:
+                go()
+            else:
+                Question(self, tr("Go back to this version"), [Field(tr("Your name")), Field(tr("Reason"))], go)
 
 
 def _cells(version: Version) -> tuple[str, ...]:

@@ -59,6 +59,7 @@ class TeachScreen(Screen):
             self.current = name
             self._tools.setCurrentWidget(self._step)
             self._step.enter()
+        self._bench.retry()
         for step_name, button in self.step_buttons.items():
             button.setChecked(step_name == name)
 
@@ -71,7 +72,8 @@ class TeachScreen(Screen):
 
         def proposed() -> None:
             proposal = self._bench.proposal
-            if proposal and proposal.comparison is None and not self._bench.needs_pin(proposal):
+            stops_line = proposal and self._session.station.running and self._bench.replaced_by(proposal)
+            if proposal and proposal.comparison is None and not (self._bench.needs_pin(proposal) or stops_line):
                 self._bench.save_and_use(self._saved)
             elif proposal:
                 self.show_step("saving")

@@ -20,6 +20,7 @@ class CameraStep(Step):
         camera = session.camera
         self.name = Field(tr("Recipe name"))
         self.name.textEdited.connect(lambda text: setattr(self.draft, "name", text))
+        self.new_button = Button(tr("Make a new recipe"), self.bench.new_recipe, "Ctrl+N", width=130)
         self.source_button = Button(tr("Choose a camera"))
         self.source_button.offer(lambda: source_choices(self, session, camera.choose, folders=False))
         self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
@@ -41,7 +42,14 @@ class CameraStep(Step):
         )
         belt = even(self.empty_button, self.zone_button), even(self.forget_button, self.discard_button)
         self.setLayout(
-            column(self.name, row((self.source_button, 1), self.live_button), *rows, belt[0], SPARE, belt[1])
+            column(
+                row((self.name, 1), self.new_button),
+                row((self.source_button, 1), self.live_button),
+                *rows,
+                belt[0],
+                SPARE,
+                belt[1],
+            )
         )
 
     def title(self) -> str:

@@ -69,8 +69,10 @@ class LimitStep(Step):
         self.suggested_button.setEnabled(rule != LimitRule())
         self.viewer.histogram.show_scores(self._good, taught.defect_scores if taught else np.empty(0), limit, self._bar)
         self.viewer.show_example(self.grid.current)
-        if taught is None:
+        if not self.bench.can_teach:
             return tr("Add good parts in step 2 first.")
+        if taught is None:
+            return tr("The parts have not been learned yet. Press this step's button to begin again.")
         return tr("The suggested limit suits most lines. Drag it to change it, or tap a bar to see its parts.")
 
     def _take(self, taught: Taught | None) -> None:

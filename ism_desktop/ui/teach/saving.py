@@ -1,5 +1,7 @@
 """Before 'Save and use': the new version against the old, and who answers for it."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
@@ -9,6 +11,7 @@ from ism_desktop.station.comparison import Pair
 from ism_desktop.station.session import Session
 from ism_desktop.station.workbench import Proposal
 from ism_desktop.ui.controls import Action, Button, Field, label
+from ism_desktop.ui.keypad import KeypadDialog
 from ism_desktop.ui.layout import column, even, panel, row
 from ism_desktop.ui.screen import Prompt
 from ism_desktop.ui.teach.limit import report_button
@@ -37,14 +40,10 @@ class SavingStep(Step):
         self._table, self.flips = panel(table), label(role="secondary")
         self.flips.setFixedHeight(22)
         self.grid = ThumbnailGrid(tr("Pictures whose verdict changes"), session.pictures, self._caption)
-        self.pin, self.name, self.reason = (
-            Field(tr("Engineer's PIN"), secret=True),
-            Field(tr("Your name")),
-            Field(tr("Reason")),
-        )
+        self.name, self.reason = Field(tr("Your name")), Field(tr("Reason"))
         self.report_button = report_button(self)
         self.save_button = Button(tr("Save and use"), self._save, "Ctrl+S", "primary")
-        signing = row((self.pin, 2), (self.name, 2), (self.reason, 3))
+        signing = row((self.name, 2), (self.reason, 3))
         self.setLayout(
             column(self._table, self.flips, (self.grid, 1), signing, even(self.report_button, self.save_button), gap=8)
         )
@@ -56,7 +55,6 @@ class SavingStep(Step):
             self._fill(proposal)
         risks, engineer = proposal.comparison.risks if proposal.comparison else [], self.session.engineer
         needs_pin = self.bench.needs_pin(proposal)
-        self.pin.setVisible(needs_pin)
         self.name.setVisible(bool(risks) and not engineer.has_pin)
         self.reason.setVisible(bool(risks))
         self.viewer.show_example(self.grid.current or next(iter(proposal.lesson.examples)), taught=proposal.taught)
@@ -64,13 +62,17 @@ class SavingStep(Step):
             step = tr("Saving needs the engineer's PIN.")
         elif risks and not engineer.has_pin:
             step = tr("Give your name and the reason for this version. Both go into the log.")
+        elif proposal.comparison is None:
+            step = tr("Press Save and use to put this recipe on the line.")
         else:
             step = tr("Both versions have judged the same pictures. If the new one is better, press Save and use.")
-        return Prompt(" ".join([*risks, step]))
+        other = self.bench.replaced_by(proposal)
+        change = [tr("This takes '{}' off the line.").format(other)] if other else []
+        return Prompt(" ".join([*change, *risks, step]))
 
     def _fill(self, proposal: Proposal) -> None:
         self._shown, comparison = proposal, proposal.comparison
-        for field in (self.pin, self.name, self.reason):
+        for field in (self.name, self.reason):
             field.clear()
         self._table.setVisible(comparison is not None)
         pairs = comparison.pairs if comparison else ()
@@ -96,6 +98,6 @@ class SavingStep(Step):
         return Caption(f"{pair.before}→{pair.after}", (pair.after == "OK") == pair.defective)
 
     def _save(self) -> None:
-        pin = self.pin.text()
-        self.pin.clear()
-        self.bench.save_and_use(self._saved, pin, self.name.text(), self.reason.text())
+        save = partial(self.bench.save_and_use, self._saved, name=self.name.text(), reason=self.reason.text())
+        proposal = self.bench.proposal
+        KeypadDialog(self, save) if proposal and self.bench.needs_pin(proposal) else save()

@@ -60,7 +60,7 @@ class Viewer(QWidget):
         camera = self._session.camera
         frame, source = camera.frame, camera.source
         pixels = frame.pixels if frame else None
-        waiting = tr("Waiting for pictures") if camera.on else ""
+        waiting = tr("Waiting for pictures") if camera.on else tr("No camera is on")
         self.picture.annotate(Notes(areas=areas, notice=frame.fault if frame else waiting), drawing)
         self.caption.setText(tr("LIVE") + "   " + source.label if source and camera.on else "")
         if frame is not self._drawn or self.pictured:
@@ -96,7 +96,9 @@ class Viewer(QWidget):
         self._show_figures(taught)
 
     def _show_figures(self, taught: Taught | None) -> None:
-        if not self._session.bench.can_teach:
+        bench = self._session.bench
+        self.figures.setEnabled(taught is None or taught is not bench.preview or bench.up_to_date or bool(self.limit))
+        if not bench.can_teach:
             self.figures.setText(tr("Saving needs at least {} pictures of good parts.").format(LEAST_PARTS))
         elif taught is None:
             self.figures.setText(tr("The errors to expect appear here."))
@@ -113,10 +115,10 @@ class Viewer(QWidget):
             return
         self.picture.show_picture(pixels, self._judged.example.size)
         if before and before.frame is self._judged.frame and before.example.clicks != self._judged.example.clicks:
-            self._score_before = f"{before.inspection.score:.0f} → " if before.inspection else ""
+            self._score_before = f"{before.inspection.score:.1f} → " if before.inspection else ""
         self._verdict = inspection.reason if inspection else ""
         if inspection and inspection.spot:
-            score = tr("Score {}, limit {:.1f}").format(f"{self._score_before}{inspection.score:.0f}", inspection.limit)
+            score = tr("Score {}, limit {:.1f}").format(f"{self._score_before}{inspection.score:.1f}", inspection.limit)
             self._verdict = f"{spoken(inspection.verdict)}   {score}"
 
     def _unreadable(self, reason: str) -> None:
@@ -127,7 +129,7 @@ class Viewer(QWidget):
 def _in_words(rate: ErrorRate) -> str:
     if not rate.parts:
         return tr("not known yet")
-    return tr("{} of {}, could be up to {}").format(rate.wrong, rate.parts, percent(rate.bound))
+    return tr("{} of {}, could reach {}").format(rate.wrong, rate.parts, percent(rate.bound))
 
 
 def _render(

@@ -1,11 +1,12 @@
 """Asks for the engineer's PIN."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Button, Field, attempt
@@ -14,9 +15,9 @@ from ism_desktop.ui.screen import Screen
 
 
 class Keypad(Screen):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, entered: Callable[[str], object]) -> None:
         super().__init__()
-        self._engineer, self.pin = session.engineer, Field(tr("Engineer's PIN"), secret=True)
+        self._entered, self.pin = entered, Field(tr("Engineer's PIN"), secret=True)
         self.pin.returnPressed.connect(lambda: attempt(self, self._unlock))
         self.digits = {digit: Button(digit, partial(self.pin.insert, digit)) for digit in "1234567890"}
         self.unlock_button = Button(tr("Unlock"), self._unlock, role="primary")
@@ -37,4 +38,20 @@ class Keypad(Screen):
     def _unlock(self) -> None:
         pin = self.pin.text()
         self.pin.clear()
-        self._engineer.unlock(pin)
+        self._entered(pin)
+
+
+class KeypadDialog(QDialog):
+    def __init__(self, owner: QWidget, entered: Callable[[str], object]) -> None:
+        def close_and_hand_on(pin: str) -> None:
+            self.accept()
+            entered(pin)
+
+        super().__init__(owner.window())
+        self.keypad = Keypad(close_and_hand_on)
+        self.setWindowTitle(tr("Engineer's PIN"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        layout = column(self.keypad, Button(tr("Cancel"), self.reject))
+        layout.setContentsMargins(*[theme.GAP_PX] * 4)
+        self.setLayout(layout)
+        self.show()
