@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QFileSystemModel, QListView, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFileSystemModel, QLineEdit, QListView, QWidget
 
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.core.wording import tr
@@ -42,6 +42,8 @@ def choose(
 def _enter(dialog: QFileDialog, path: str) -> None:
     if Path(path).is_dir():
         dialog.setDirectory(path)
+        if name := dialog.findChild(QLineEdit, "fileNameEdit"):
+            name.clear()
 
 
 def choose_one(
