@@ -40,11 +40,14 @@ def tour(hands, language, quick=False):
     yield "held"
     hands.press(hands.run.check_button)
     yield "check"
+    hands.press(hands.run.end_check_button)
     hands.go("review")
     hands.pick(hands.review.filters.verdict, "NG")
     hands.until(lambda: session.review.which.verdict and session.review.total)
     hands.idle()
-    hands.type(hands.review.name, session.review.page.parts[0].image.split("(")[1].rstrip(")"))
+    parts = session.review.page.parts
+    hands.select(hands.review.table, row := next(row for row, part in enumerate(parts) if part.purpose != "test"))
+    hands.type(hands.review.name, parts[row].image.split("(")[1].rstrip(")"))
     yield "review"
     hands.press(hands.review.filters.clear_button)
     hands.press(hands.review.charts_button)

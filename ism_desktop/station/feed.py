@@ -19,11 +19,11 @@ class Feed:
     """`note` hears of each outage and each return. `after` is the feed before, which may still hold the camera."""
 
     def __init__(self, trigger: Trigger, note: Callable[[str, str], None], after: "Feed | None" = None) -> None:
-        self.trigger, self._note = trigger, note
+        self.trigger, self._note, self._after = trigger, note, after
         self.opened: Opened | None = None
         self.latest: Frame | None = None
         self.lost, self._heard_at, self._answered = "", clock(), False
-        self._thread = threading.Thread(target=self._run, args=(after,), name="grab", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="grab", daemon=True)
         self._thread.start()
 
     @property
@@ -50,9 +50,10 @@ class Feed:
         self._thread.join(timeout_s)
         return not self._thread.is_alive()
 
-    def _run(self, after: "Feed | None") -> None:
-        if after:
-            after.join(2)
+    def _run(self) -> None:
+        if self._after:
+            self._after.join(2)
+        self._after = None  # It holds its recipe's model.
         failures, stop = 0, self.trigger.stop
         while not stop.is_set():
             try:

@@ -10,7 +10,7 @@ from ism_desktop.ui.controls import Action, Button, label
 from ism_desktop.ui.layout import SPARE, boxed, column, panel, row
 from ism_desktop.ui.screen import Screen
 
-_KEY_ROWS = 14
+_KEY_ROWS = 15
 
 
 class HomeScreen(Screen):

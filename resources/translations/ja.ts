@@ -1557,7 +1557,7 @@
     </message>
     <message>
         <source>Size, from the next start</source>
-        <translation>表示サイズ（次回起動から）</translation>
+        <translation>表示倍率（再起動後）</translation>
     </message>
     <message>
         <source>Full screen</source>
@@ -1687,11 +1687,11 @@ Defects: {}</source>
     </message>
     <message>
         <source>Draw the trigger&apos;s zone</source>
-        <translation>トリガーのゾーンを描く</translation>
+        <translation>ゾーンを描く</translation>
     </message>
     <message>
         <source>No automatic trigger</source>
-        <translation>自動トリガーを使わない</translation>
+        <translation>自動トリガー解除</translation>
     </message>
     <message>
         <source>Discard all changes</source>

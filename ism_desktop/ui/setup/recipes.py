@@ -56,8 +56,8 @@ class RecipesPage(Screen):
 
     def refresh(self, status: Status) -> str:
         station, entries = self._session.station, self._library.entries
-        if (listed := (entries, station.recipe, station.settings)) != self._listed:
-            on_line = station.recipe.folder.path if station.recipe else None
+        on_line = station.recipe.folder.path if station.recipe else None
+        if (listed := (entries, on_line, station.settings)) != self._listed:
             chosen, paths = self._entry.path if self._entry else on_line, [entry.path for entry in entries]
             self._listed, self._entries = listed, entries
             names = [path.name + ("\n● " + tr("on the line")) * (path == on_line) for path in paths]
