@@ -31,6 +31,7 @@ from ism_desktop.devices.sources import simulated
 from ism_desktop.storage.desk import recipes_folder
 from ism_desktop.storage.history import History, history_folder
 from ism_desktop.storage.history_search import Filter
+from ism_desktop.ui.app import settle
 
 LINE = Simulation(70)
 FLAT_OUT = SourceChoice(SourceKind.SIMULATED, "0")
@@ -72,6 +73,7 @@ def smooth(hands, work, count=2000):
     bad = [LINE.part(count + number, kind) for number, kind in enumerate(DefectKind)]
     write_parts(work / "bad", (part.pixels for part in bad))
     draw_parts_beforehand()
+    os.sync()  # Writing the pictures out is no part of teaching.
     hands.go("teach", "good")
     with stalls("adding, fitting and ranking"):
         hands.teach.add_files([work / "good"])
@@ -218,5 +220,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ISM_DESKTOP_HOME"] = f"{scratch}/home"
         opened = Hands()
+        settle()
         trials[options.trial](opened, Path(scratch), *filter(None, [options.count]))
         opened.close()

@@ -1,5 +1,6 @@
 """Start the window."""
 
+import gc
 import logging
 import os
 import signal
@@ -37,6 +38,7 @@ def run_window(demo: bool) -> int:
     else:
         session.resume()
     window.showFullScreen() if session.station.settings.full_screen else window.showMaximized()
+    settle()
     status = app.exec()
     window.close()
     if not window.stopped_cleanly:
@@ -44,6 +46,11 @@ def run_window(demo: bool) -> int:
         logging.shutdown()
         os._exit(status)
     return status
+
+
+def settle() -> None:
+    """Each full garbage collection would walk all that the libraries have loaded, and stall the window for 0.1 s."""
+    gc.freeze()
 
 
 def _application(scale: float) -> QApplication:
