@@ -56,11 +56,8 @@ class Context:
             return
         self.engineer.require()
         who = self.engineer.who
-        if (
-            station.running
-            and station.source
-            and (source := new.source if new.source != old.source else station.source)
-        ):
+        source = new.source if new.source != old.source else station.source
+        if station.running and source:
             new.mode_for(source, belt_shown=False)  # What the line could not go on with is refused first.
         if new.start_inspecting != old.start_inspecting:
             autostart.start_at_login(new.start_inspecting)
@@ -70,7 +67,7 @@ class Context:
             station.recorder.note("setting", difference, who)
         self._link()
         if station.running and any(getattr(old, name) != getattr(new, name) for name in _RESTARTING):
-            station.start(new.source if new.source != old.source else station.source, who)
+            station.start(source, who)
 
     def _link(self) -> None:
         self.files.submit(lambda _: self.station.apply(), lambda _: None)

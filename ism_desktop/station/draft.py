@@ -65,9 +65,6 @@ class Draft:
         self.set(rule=LimitRule(by_hand=limit and round(min(max(limit, TYPICAL_SCORE + 0.5), 1000), 1)))
 
     def add(self, pile: Pile, examples: Sequence[Example]) -> None:
-        if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
-            labelled = {example.sha256 for example in self.lesson.good + self.lesson.bad}
-            examples = [example for example in examples if example.sha256 not in labelled]
         self.change(lessons.add(self.lesson, pile, examples, self._batch))
 
     def remove(self, examples: Sequence[Example]) -> None:

@@ -107,10 +107,7 @@ def _with_pictures(
     for pile, source in sources.items():
         examples, unreadable = lessons.gather([source], progress)
         notes += unreadable
-        if pile is Pile.UNSORTED:
-            labelled = {example.sha256 for example in lesson.good + lesson.bad}
-            examples = [example for example in examples if example.sha256 not in labelled]
-        elif pile is Pile.GOOD:
+        if pile is Pile.GOOD:
             good = {example.sha256: example for example in examples}
         elif twice := next((example for example in examples if example.sha256 in good), None):
             raise Refusal(f"{twice.path} is also the good picture {good[twice.sha256].path}. Remove one.")

@@ -64,6 +64,9 @@ def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Exa
 
 def add(lesson: Lesson, pile: Pile, examples: Iterable[Example], batch: int = 0) -> Lesson:
     """Put pictures on a pile. A picture is on one pile, once: its newest label counts, and its clicks add up."""
+    if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
+        labelled = {example.sha256 for example in lesson.good + lesson.bad}
+        examples = [example for example in examples if example.sha256 not in labelled]
     kept = {example.sha256: example for example in pile.of(lesson)}
     for example in examples:
         earlier = kept[example.sha256].clicks if example.sha256 in kept else ()

@@ -45,14 +45,11 @@ class Library:
         others |= {self._station.recipe.folder.path} if self._station.recipe else set()
         self._context.files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
 
-    def number_of(self, path: Path) -> int:
-        return next((number for number, folder in self._station.settings.recipes.items() if Path(folder) == path), 0)
-
     def give_number(self, path: Path, number: int) -> None:
         """By which a PLC selects it; 0 for none."""
         if (taken := self._station.settings.recipes.get(number)) and Path(taken) != path:
             raise Refusal(tr("That number belongs to '{}'.").format(Path(taken).name))
-        changes = {f"recipes.{own}": "" for own in [self.number_of(path)] if own}
+        changes = {f"recipes.{own}": "" for own in [self._station.settings.number_of(path)] if own}
         self._context.change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
 
     def switch(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
@@ -87,7 +84,7 @@ class Library:
 
     def rename(self, path: Path, name: str) -> None:
         self._require_idle(path, may_run=False)
-        target, number = path.with_name(desk.new_recipe_path(name).name), self.number_of(path)
+        target, number = path.with_name(desk.new_recipe_path(name).name), self._station.settings.number_of(path)
         if target.exists():
             raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
         rename(path, target)

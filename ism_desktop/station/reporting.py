@@ -1,7 +1,6 @@
 """What the station says of itself: to the screen, and to the PLC."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ism_desktop.core.part import Purpose
@@ -39,9 +38,6 @@ def signals_of(station: "Station") -> Signals:
     feed, recipe, verdicts, notices = station.feed, station.recipe, station.tally.verdicts, notices_of(station)
     well = feed is not None and feed.well and feed.trigger.order.for_plc
     turning = clock() - station.line.alive_at < station.settings.deadline_ms / 1000 + 0.5
-    numbers = (
-        number for number, folder in station.settings.recipes.items() if recipe and Path(folder) == recipe.folder.path
-    )
     worst = notices[0].severity if notices else Severity.NOTE
     return Signals(
         running=station.serves_plc,
@@ -54,7 +50,7 @@ def signals_of(station: "Station") -> Signals:
         message=notices[0].text if worst else "",
         heartbeat=int(2 * station.line.alive_at) % 65536,
         recipe=recipe.name if recipe else "",
-        recipe_number=next(numbers, 0),
+        recipe_number=station.settings.number_of(recipe.folder.path) if recipe else 0,
         version=recipe.version if recipe else 0,
         switching=station.switching is not None,
         recipe_error=bool(station.switch_failure),

@@ -130,7 +130,7 @@ class Teacher:
             backend=self.backend.name,
             auroc=float(placements(trial.good, trial.defects).mean()) if defects else None,
         )
-        model = _model(good, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
+        model = _model(good.scale, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
         used = {example.sha256 for example in (*good.examples, *bad, *lesson.empty)}
         unusable = [example for example in lesson.examples if example.sha256 not in used]
         usable = lessons.remove(lesson, unusable)
@@ -201,7 +201,7 @@ class Teacher:
         for fold, (fit, correction) in enumerate(zip(good.left_out.fits, trial.corrections, strict=True)):
             rest = np.flatnonzero(np.isnan(scores) & (good.folds == fold))
             if len(rest):
-                scorer = Scorer(self.backend, good.reader.lens, _model(good, fit, correction, trial.blend))
+                scorer = Scorer(self.backend, good.reader.lens, _model(good.scale, fit, correction, trial.blend))
                 stage = tr("Scoring left-out parts, round {} of {}").format(fold + 1, len(trial.corrections))
                 prepared = good.reader.prepare([good.examples[picture] for picture in rest], stage, progress)
                 for picture, each in zip(rest, prepared, strict=True):
@@ -211,12 +211,12 @@ class Teacher:
 
 def _unseeing(good: GoodParts, trial: Trial, whole: Inspector) -> Callable[[Example], Inspector | None]:
     folds = dict(zip((example.sha256 for example in good.examples), good.folds.tolist(), strict=True))
-    pairs = zip(good.left_out.fits, trial.corrections, strict=True)
-    models = [_model(good, fit, correction, trial.blend) for fit, correction in pairs]
+    scale, fits = good.scale, good.left_out.fits  # Not `good` itself, whose cells a preview must not keep alive.
 
     @lru_cache(maxsize=1)
     def without(fold: int) -> Inspector:
-        return Inspector(whole.backend, replace(whole.recipe, model=models[fold]))
+        model = _model(scale, fits[fold], trial.corrections[fold], trial.blend)
+        return Inspector(whole.backend, replace(whole.recipe, model=model))
 
     return lambda example: without(folds[example.sha256]) if example.sha256 in folds else None
 
@@ -225,5 +225,5 @@ def _ranked(good: GoodParts, picture: int, score: float, set_aside: bool) -> Ran
     return Ranked(good.examples[picture], float(score), bool(set_aside), int(good.parts[picture]), good.flaws[picture])
 
 
-def _model(good: GoodParts, fit: GoodFit, correction: Correction, blend: Blend) -> Model:
-    return Model(good.scale, np.ascontiguousarray(correction.subspace.basis_.T), fit.local, correction.match, blend)
+def _model(scale: Array, fit: GoodFit, correction: Correction, blend: Blend) -> Model:
+    return Model(scale, np.ascontiguousarray(correction.subspace.basis_.T), fit.local, correction.match, blend)

@@ -3,6 +3,7 @@
 import re
 import socket
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -85,6 +86,10 @@ class StationSettings:
 
     def __post_init__(self) -> None:
         _ = self.shift_starts
+
+    def number_of(self, recipe: Path) -> int:
+        """By which a PLC selects it, or 0."""
+        return next((number for number, folder in self.recipes.items() if Path(folder) == recipe), 0)
 
     def mode_for(self, source: SourceChoice, belt_shown: bool) -> TriggerMode:
         if len(source.triggers) == 1:

@@ -61,7 +61,9 @@ class RecipesPage(Screen):
             chosen, paths = self._entry.path if self._entry else on_line, [entry.path for entry in entries]
             self._listed, self._entries = listed, entries
             names = [path.name + ("\n● " + tr("on the line")) * (path == on_line) for path in paths]
-            rows = [(name, str(self._library.number_of(path) or "")) for name, path in zip(names, paths, strict=True)]
+            rows = [
+                (name, str(station.settings.number_of(path) or "")) for name, path in zip(names, paths, strict=True)
+            ]
             self.table.show_rows(rows, paths.index(chosen) if chosen in paths else 0)
         if (entry := self._entry) is not self._versions_of:
             before, self._versions_of = self._versions_of, entry
