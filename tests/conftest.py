@@ -7,6 +7,7 @@ from hypothesis import settings
 from support import save, write_parts
 
 import ism_desktop
+from ism_desktop import cli
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.station.backend import open_backend
@@ -93,3 +94,16 @@ def open_station(saved, backend):
     yield open_one
     for plant in opened:
         plant.close()
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments):
+        try:
+            status = cli.dispatch([str(argument) for argument in arguments], open_window=None)
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run

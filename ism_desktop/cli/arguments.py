@@ -52,7 +52,18 @@ def build_parser() -> argparse.ArgumentParser:
     accuracy.add_argument("--defects", type=int, choices=range(21), default=5, metavar="N", help="to teach (default 5)")
     accuracy.add_argument("--draws", type=int, choices=range(1, 21), default=3, metavar="N", help="of them (default 3)")
     accuracy.add_argument("--json", type=Path, metavar="OUT", help="also write the figures here")
+
+    _add_paper_flags(commands.add_parser("paper", help="repeat the experiments of the ISM paper"))
     return parser
+
+
+def _add_paper_flags(paper: argparse.ArgumentParser) -> None:
+    paper.add_argument("--data", required=True, metavar="FILE.npz", help="or mnist or cifar10, which are downloaded")
+    paper.add_argument("--methods", metavar="LIST", help="some of sm,ism,ism_layers,ssad,finetune (default: all)")
+    paper.add_argument("--repeats", type=_positive, default=10, metavar="N", help="draws of anomalies (default 10)")
+    paper.add_argument("--train-per-class", type=_positive, metavar="N", help="use only the first N of each class")
+    paper.add_argument("--finetune-px", type=_positive, metavar="N", help="the input size for finetune (default 128)")
+    paper.add_argument("--json", type=Path, metavar="OUT", help="also write the figures here")
 
 
 def _add_running_flags(run: argparse.ArgumentParser) -> None:

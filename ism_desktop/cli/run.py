@@ -12,9 +12,9 @@ from dataclasses import replace
 from ism_desktop.cli.console import check_output, open_recipe
 from ism_desktop.cli.reporter import Reporter
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.extras import require
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
-from ism_desktop.devices.extras import require
 from ism_desktop.devices.outputs.server import PlcServer
 from ism_desktop.station.links import LINKS, PLC_LINKS
 from ism_desktop.station.station import Station

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ism_desktop.core.records import Array
-from ism_desktop.core.subspace import energy, unit
+from ism_desktop.core.subspace import energy, sine, unit
 
 RANK = 16
 _SPARE_DIRECTIONS = 8
@@ -46,5 +46,4 @@ class LocalSubspaces:
 
 def local_residuals(blocks: Array, bases: Array) -> Array:
     """Equation 6 for each block of each picture, against its own place's subspace: (pictures, places)."""
-    residuals: Array = np.sqrt((1 - energy(blocks.transpose(1, 0, 2) @ bases.mT)).clip(min=0)).T
-    return residuals
+    return sine(energy(blocks.transpose(1, 0, 2) @ bases.mT)).T

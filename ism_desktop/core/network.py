@@ -1,37 +1,52 @@
 """What runs for each part, defined once. Every back end executes these two modules."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 import torchvision
-from safetensors import safe_open
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
-class Features(nn.Module):
-    """ResNet-50 as far as layer 3: uint8 RGB (n, height, width, 3) to cells (n, height / 16, width / 16, 1536)."""
+def resnet50(weights: Path) -> Any:
+    """The whole pretrained network, in float32."""
+    with torch.device("meta"):
+        resnet = torchvision.models.resnet50()
+    resnet.load_state_dict(load_file(weights), assign=True)
+    return resnet.float().eval()
+
+
+class Normalise(nn.Module):
+    """RGB from 0 to 255, (n, height, width, 3), to what ResNet-50 was trained on, (n, 3, height, width)."""
 
     mean: Tensor
     gain: Tensor
 
-    def __init__(self, weights: Path) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        with torch.device("meta"):
-            resnet = torchvision.models.resnet50()
-        self.conv1, self.bn1 = resnet.conv1, resnet.bn1
-        self.layer1, self.layer2, self.layer3 = resnet.layer1, resnet.layer2, resnet.layer3
-        with safe_open(weights, framework="pt") as file:
-            self.load_state_dict({name: file.get_tensor(name) for name in self.state_dict()}, assign=True)
         self.register_buffer("mean", 255 * torch.tensor(_MEAN).view(1, 3, 1, 1))
         self.register_buffer("gain", 1 / 255 / torch.tensor(_DEVIATION).view(1, 3, 1, 1))
-        self.float().eval().requires_grad_(False)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        x = (pictures.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) * self.gain
-        x = functional.max_pool2d(self.bn1(self.conv1(x)).relu(), 3, 2, 1)
+        return (pictures.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) * self.gain
+
+
+class Features(nn.Module):
+    """ResNet-50 as far as layer 3: uint8 RGB (n, height, width, 3) to cells (n, height / 16, width / 16, 1536)."""
+
+    def __init__(self, weights: Path) -> None:
+        super().__init__()
+        resnet, self.normalise = resnet50(weights), Normalise()
+        self.conv1, self.bn1 = resnet.conv1, resnet.bn1
+        self.layer1, self.layer2, self.layer3 = resnet.layer1, resnet.layer2, resnet.layer3
+        self.eval().requires_grad_(False)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        x = functional.max_pool2d(self.bn1(self.conv1(self.normalise(pictures))).relu(), 3, 2, 1)
         fine = self.layer2(self.layer1(x))
         coarse = self.layer3(fine)
         fine = functional.avg_pool2d(fine, 4, 2, 1, count_include_pad=False)

@@ -66,3 +66,7 @@ def placements(good: Array, defects: Array) -> Array:
     below = np.searchsorted(ranked, defects, "left") + np.searchsorted(ranked, defects, "right")
     shares: Array = below / (2 * len(good))
     return shares
+
+
+def auroc(good: Array, defects: Array) -> float:
+    return float(placements(good, defects).mean())

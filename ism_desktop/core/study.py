@@ -11,7 +11,7 @@ from ism_desktop.core.model import Grid, Responses
 from ism_desktop.core.parts import FOLDS
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.records import Array
-from ism_desktop.core.subspace import ImprovedSubspace, Spectrum, energy, unit
+from ism_desktop.core.subspace import ImprovedSubspace, Spectrum, energy, sine, unit
 from ism_desktop.core.wording import tr
 
 _SUMMED_CELLS = 40_000
@@ -120,7 +120,7 @@ class Scored:
             along = cells @ directions
             inside[index] += energy(along[:, : gained.shape[1]]) - energy(along[:, gained.shape[1] : -1])
             match[index] = along[:, -1]
-        return self._grid.maps(Responses(np.sqrt((1 - inside).clip(min=0)), self._local, match))
+        return self._grid.maps(Responses(sine(inside), self._local, match))
 
     def _energy_inside(self, rank: int) -> Array:
         if rank not in self._inside:

@@ -10,7 +10,7 @@ from ism_desktop.core.backends import FEATURES
 from ism_desktop.core.limit import SPREAD, LimitRule
 from ism_desktop.core.model import Blend, peak
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.rates import placements
+from ism_desktop.core.rates import auroc, placements
 from ism_desktop.core.records import TYPICAL_SCORE, Array
 from ism_desktop.core.study import Correction, GoodFit, LeftOut, Scored, correct
 from ism_desktop.core.wording import tr
@@ -98,7 +98,7 @@ def tune(good: LeftOut, defects: Sequence[Defect], progress: Progress = silent) 
         weights = itertools.product(_LOCAL_WEIGHTS, _MATCH_WEIGHTS)
         choices = [replace(subspace, local_weight=local, match_weight=match) for local, match in weights]
         trials += try_choices(good, defects, choices)
-        if placements(trials[0].good, trials[0].defects).mean() > 1 - _LEAST_GAIN:
+        if auroc(trials[0].good, trials[0].defects) > 1 - _LEAST_GAIN:
             break  # Nothing can beat the prior by enough.
     by_part = np.array([np.bincount(parts, placements(t.good, t.defects)) / np.bincount(parts) for t in trials])
     gains = by_part - by_part[0]

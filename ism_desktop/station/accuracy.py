@@ -14,7 +14,7 @@ from ism_desktop.core.geometry import size_of
 from ism_desktop.core.overlay import heat_at_size
 from ism_desktop.core.parts import group_parts, likeness
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.rates import placements
+from ism_desktop.core.rates import auroc
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Array, Spot
 from ism_desktop.station import lessons
@@ -96,4 +96,4 @@ def _location_figures(
     if not hits:
         return np.nan, np.nan
     heat, defective = np.array(scores), np.array(truths)
-    return float(placements(heat[~defective], heat[defective]).mean()), float(np.mean(hits))
+    return auroc(heat[~defective], heat[defective]), float(np.mean(hits))

@@ -1,10 +1,10 @@
 """The cameras to choose from."""
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.extras import require
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.core.wording import tr
-from ism_desktop.devices.extras import require
 from ism_desktop.devices.sources.basler import basler_cameras
 from ism_desktop.devices.sources.usb import usb_cameras
 from ism_desktop.station.context import Context

@@ -8,7 +8,7 @@ import numpy as np
 
 from ism_desktop.core.parts import group_parts, likeness
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.rates import ErrorRate, placements
+from ism_desktop.core.rates import ErrorRate, auroc
 from ism_desktop.core.records import Array, Frame, Verdict
 from ism_desktop.core.wording import tr
 from ism_desktop.station.inspector import Inspector
@@ -47,7 +47,7 @@ class Evaluation:
 
     @property
     def auroc(self) -> float:
-        return float(placements(self.good.scores, self.bad.scores).mean())
+        return auroc(self.good.scores, self.bad.scores)
 
     def roc(self) -> Array:
         """Rows of (share of good pictures rejected, share of defective ones caught), as the limit falls."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.extras import require
 from ism_desktop.core.part import Part
-from ism_desktop.devices.extras import require
 from ism_desktop.devices.outputs import Control, Output
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.settings import StationSettings

@@ -13,7 +13,7 @@ from ism_desktop.core.limit import rate_at_limit
 from ism_desktop.core.model import Blend, Model
 from ism_desktop.core.parts import deal, group_parts
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.rates import ErrorRate, placements
+from ism_desktop.core.rates import ErrorRate, auroc
 from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings, Summary
 from ism_desktop.core.records import Array
 from ism_desktop.core.study import Correction, GoodFit
@@ -128,7 +128,7 @@ class Teacher:
             tail_rate=rate_at_limit(trial.good, limit),
             choice=asdict(trial.choice),
             backend=self.backend.name,
-            auroc=float(placements(trial.good, trial.defects).mean()) if defects else None,
+            auroc=auroc(trial.good, trial.defects) if defects else None,
         )
         model = _model(good.scale, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
         used = {example.sha256 for example in (*good.examples, *bad, *lesson.empty)}

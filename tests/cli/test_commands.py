@@ -3,29 +3,14 @@ import io
 import json
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 from support import python, save
 
-from ism_desktop import cli
 from ism_desktop.storage.pictures import decode
 from ism_desktop.storage.recipes import RecipeFolder
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments):
-        try:
-            status = cli.dispatch([str(argument) for argument in arguments], open_window=None)
-        except SystemExit as stop:
-            status = stop.code
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=status, out=out, err=err)
-
-    return run
 
 
 def snapshot(folder):

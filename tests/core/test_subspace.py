@@ -5,6 +5,10 @@ import pytest
 import scipy.linalg
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 
 from ism_desktop import ImprovedSubspace
 from ism_desktop.core import subspace
@@ -20,6 +24,10 @@ def samples(seed, features=24):
     return good, random.normal(size=(4, features)), random.normal(size=(10, features))
 
 
+def labelled(good, defects):
+    return np.vstack([good, defects]), [0] * len(good) + [1] * len(defects)
+
+
 def moment(rows):
     return sum(np.outer(row, row) / (row @ row) for row in rows) / len(rows)
 
@@ -28,25 +36,28 @@ def test_the_example_in_the_documentation_holds():
     assert doctest.testmod(subspace) == (0, 2)
 
 
-@given(seeds, etas, st.just(0.0) | weights)
-def test_scores_equal_a_direct_dense_solution_of_the_papers_equations(seed, eta, c):
+@given(seeds, etas, st.just(0.0) | weights, st.sampled_from([3, 15, 22, 120]))
+def test_scores_equal_a_direct_dense_solution_of_the_papers_equations(seed, eta, c, count):
     good, defects, probes = samples(seed)
+    good = good[:count]
     values, vectors = np.linalg.eig(moment(good) - c * moment(defects))
     order = np.argsort(-values.real)
     shares = np.cumsum(values.real[order].clip(0)) / values.real.clip(0).sum()
     basis = vectors.real[:, order[: np.argmax(shares >= eta) + 1]]
     expected = [np.linalg.norm(z - basis @ basis.T @ z) / np.linalg.norm(z) for z in probes]
-    model = ImprovedSubspace(eta, c).fit(good, defects)
+    model = ImprovedSubspace(eta, c).fit(*labelled(good, defects))
     assert model.basis_.shape == basis.shape
-    assert model.score(probes) == pytest.approx(expected, abs=1e-7)
+    assert model.score_samples(probes) == pytest.approx(expected, abs=1e-7)
 
 
 @given(seeds, etas)
 def test_with_c_zero_the_defects_change_nothing(seed, eta):
     good, defects, probes = samples(seed)
-    plain = ImprovedSubspace(eta).fit(good).score(probes)
-    assert ImprovedSubspace(eta, 0).fit(good, defects).score(probes) == pytest.approx(plain)
-    assert ImprovedSubspace(eta, 0).fit_near(Spectrum.of(moment(good)), defects).score(probes) == pytest.approx(plain)
+    plain = ImprovedSubspace(eta).fit(good).score_samples(probes)
+    assert ImprovedSubspace(eta, 0).fit(*labelled(good, defects)).score_samples(probes) == pytest.approx(plain)
+    assert ImprovedSubspace(eta, 0).fit_near(Spectrum.of(moment(good)), defects).score_samples(probes) == pytest.approx(
+        plain
+    )
 
 
 @given(seeds, etas, weights)
@@ -55,8 +66,10 @@ def test_scores_depend_on_angles_alone(seed, eta, c):
     random = np.random.default_rng(seed)
     rotation = np.linalg.qr(random.normal(size=(24, 24))).Q
     moved = [rows @ rotation * random.uniform(0.1, 9, (len(rows), 1)) for rows in (good[::-1], defects, probes)]
-    scores = ImprovedSubspace(eta, c).fit(good, defects).score(probes)
-    assert ImprovedSubspace(eta, c).fit(*moved[:2]).score(moved[2]) == pytest.approx(scores, abs=1e-6)
+    scores = ImprovedSubspace(eta, c).fit(*labelled(good, defects)).score_samples(probes)
+    assert ImprovedSubspace(eta, c).fit(*labelled(*moved[:2])).score_samples(moved[2]) == pytest.approx(
+        scores, abs=1e-6
+    )
     assert ((scores >= 0) & (scores <= 1)).all()
 
 
@@ -74,14 +87,14 @@ def test_the_quick_fit_is_the_dense_solution_within_its_span(seed, eta, c):
 @given(seeds, etas, weights)
 def test_teaching_defects_never_brings_them_nearer(seed, eta, c):
     good, defects, _ = samples(seed)
-    taught = ImprovedSubspace(eta, c).fit_near(Spectrum.of(moment(good)), defects).score(defects)
-    assert (taught**2).sum() >= (ImprovedSubspace(eta).fit(good).score(defects) ** 2).sum() - 1e-9
+    taught = ImprovedSubspace(eta, c).fit_near(Spectrum.of(moment(good)), defects).score_samples(defects)
+    assert (taught**2).sum() >= (ImprovedSubspace(eta).fit(good).score_samples(defects) ** 2).sum() - 1e-9
 
 
 def test_one_defect_given_twice_counts_as_once():
     good, defects, probes = samples(0)
     once, twice = (ImprovedSubspace(0.9, 0.1).fit_near(Spectrum.of(moment(good)), defects[i]) for i in ([0], [0, 0]))
-    assert twice.score(probes) == pytest.approx(once.score(probes))
+    assert twice.score_samples(probes) == pytest.approx(once.score_samples(probes))
 
 
 @pytest.mark.parametrize("bad", [np.empty((0, 3)), np.array([[1.0, np.nan]]), np.ones(3)])
@@ -90,10 +103,27 @@ def test_unusable_samples_are_refused(bad):
         ImprovedSubspace().fit(bad)
 
 
+@pytest.mark.parametrize("labels", [[1, 1, 1], [0, 1], [-1, 1, 1], [0, 2, 0]])
+def test_labels_that_are_not_one_flag_for_each_sample_are_refused(labels):
+    with pytest.raises(ValueError, match="y must give"):
+        ImprovedSubspace().fit(np.eye(3), labels)
+
+
+def test_scikit_learn_can_search_its_settings_inside_a_pipeline():
+    good, defects, probes = samples(0)
+    table, labels = labelled(good, np.vstack([defects, probes]))
+    grid = {"improvedsubspace__eta": [0.2, 0.95], "improvedsubspace__c": [0.01]}
+    search = GridSearchCV(make_pipeline(Normalizer(), ImprovedSubspace()), grid, cv=StratifiedKFold(4))
+    assert search.fit(table, labels).best_params_ == {"improvedsubspace__eta": 0.95, "improvedsubspace__c": 0.01}
+    scores = ImprovedSubspace(0.95, 0.01).fit(table, labels).score_samples(table)
+    assert search.score_samples(table) == pytest.approx(scores)
+    assert search.score(table, labels) == pytest.approx(roc_auc_score(labels, scores))
+
+
 @pytest.mark.parametrize(("eta", "c"), [(0, 0), (1, 0), (0.9, -1), (0.9, np.nan)])
 def test_settings_out_of_range_are_refused(eta, c):
     with pytest.raises(ValueError, match="eta must"):
-        ImprovedSubspace(eta, c)
+        ImprovedSubspace(eta, c).fit(np.eye(3))
 
 
 @given(seeds)

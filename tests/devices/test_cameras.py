@@ -17,11 +17,11 @@ from hypothesis import strategies as st
 from peers import HOST, MjpegCamera, free_port, running
 from support import wait_for, write_parts
 
+from ism_desktop.core import extras
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.records import Frame, clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.devices import extras
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.devices.sources.basler import BaslerCamera

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.extras import require
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.devices.extras import require
 from ism_desktop.devices.sources import Source
 from ism_desktop.devices.sources.basler import BaslerCamera
 from ism_desktop.devices.sources.folder import FolderSource, Ledger

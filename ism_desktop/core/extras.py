@@ -1,11 +1,18 @@
-"""Device libraries are optional."""
+"""The optional libraries, by the name of their extra."""
 
 from importlib.util import find_spec
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.wording import tr
 
-_MODULES = {"basler": "pypylon", "genicam": "harvesters", "modbus": "pymodbus", "opcua": "asyncua", "mqtt": "paho"}
+_MODULES = {
+    "basler": "pypylon",
+    "genicam": "harvesters",
+    "modbus": "pymodbus",
+    "opcua": "asyncua",
+    "mqtt": "paho",
+    "paper": "piqp",
+}
 
 
 def require(extra: str) -> None:
