@@ -69,7 +69,7 @@ def tarnished(line, number):
     return np.where(pixels > 120, pixels * grain, pixels).clip(0, 255).astype(np.uint8)
 
 
-def stored_parts(count=0, **which):
+def stored_parts(count=0, timeout_s=30, **which):
     """The history's parts, once there are at least so many."""
 
     def enough():
@@ -77,7 +77,7 @@ def stored_parts(count=0, **which):
             found = list(history_search.parts(database, history_search.Filter(**which)))
         return len(found) >= count and [found]
 
-    return wait_for(enough)[0]
+    return wait_for(enough, timeout_s)[0]
 
 
 def audit_events():

@@ -1,5 +1,6 @@
 """The command line. Each command has a module of its name with a `run(options) -> status`."""
 
+import contextlib
 import importlib
 import io
 import logging
@@ -9,18 +10,20 @@ from collections.abc import Callable, Sequence
 from ism_desktop.cli.arguments import build_parser
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import scrubbed
-from ism_desktop.storage.logs import start_logging
+from ism_desktop.storage.logs import log_file, start_logging
 
-REFUSED, INTERRUPTED = 2, 130
+REFUSED, FAILED, INTERRUPTED = 2, 3, 130
 
 
 def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # File names may hold what the console cannot show.
+            # File names may hold what the console cannot show. On Windows, a pipe would get an old code page.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
     options = build_parser().parse_args(arguments)
     try:
-        start_logging()
+        with contextlib.suppress(OSError):  # Each command that needs the data folder says what is wrong with it.
+            start_logging()
         if options.command in (None, "demo"):
             return open_window(options.command == "demo")
         status: int = importlib.import_module(f"ism_desktop.cli.{options.command}").run(options)
@@ -33,4 +36,9 @@ def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> in
     except KeyboardInterrupt:
         print("ism-desktop: interrupted.", file=sys.stderr)
         return INTERRUPTED
+    except Exception as error:
+        logging.getLogger(__name__).exception("Unexpected error")
+        cause = scrubbed(f"{type(error).__name__}: {error}")
+        print(f"ism-desktop: something went wrong ({cause}). The details are in {log_file()}", file=sys.stderr)
+        return FAILED
     return REFUSED

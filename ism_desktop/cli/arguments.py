@@ -47,6 +47,11 @@ def build_parser() -> argparse.ArgumentParser:
     settings = commands.add_parser("settings", help="list or change the station's settings")
     settings.add_argument("changes", nargs="*", metavar="NAME=VALUE", help="a value of - is asked for unseen")
 
+    commands.add_parser("doctor", help="check this PC, and say what to do about each fault")
+    shortcut = commands.add_parser("shortcut", help="put the window into the menu of programs")
+    shortcut.add_argument("--remove", action="store_true", help="take it out again")
+    add_command("service", "print a systemd unit that runs this recipe from boot", versioned=False)
+
     accuracy = commands.add_parser("accuracy", help="teach and test on data sets in the MVTec layout")
     accuracy.add_argument("sets", type=Path, nargs="+", metavar="SET", help="a folder with train/good and test")
     accuracy.add_argument("--defects", type=int, choices=range(21), default=5, metavar="N", help="to teach (default 5)")

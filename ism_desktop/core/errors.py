@@ -9,9 +9,8 @@ class Refusal(Exception):
     @classmethod
     def of_disk(cls, error: OSError) -> "Refusal":
         place = error.filename2 or error.filename or tr("A file")
-        return cls(
-            tr("{}: {}. Check the path, the permissions and the free space.").format(place, error.strerror or error)
-        )
+        text = tr("{}: {}. Check the path, the permissions and the free space, and that no program has it open.")
+        return cls(text.format(place, error.strerror or error))
 
 
 class BadPicture(Refusal):

@@ -10,8 +10,10 @@ from ism_desktop.core.drift import Normal
 from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.model import Model
 from ism_desktop.core.rates import ErrorRate
-from ism_desktop.core.records import TYPICAL_SCORE, Array, Box, Spot
+from ism_desktop.core.records import MAX_PX, TYPICAL_SCORE, Array, Box, Spot
 from ism_desktop.core.view import Framing, View
+
+_MOST_BATCHES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Example:
     """0 for the first pictures, then counting up each time that good ones are added to a saved recipe."""
     defect: str = ""
     """The user's name for the defect."""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.batch < _MOST_BATCHES and 0 < min(self.size) <= max(self.size) <= MAX_PX):
+            raise ValueError("a picture's size or batch is out of range")
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,10 @@ class Summary:
     backend: str
     auroc: float | None
     """Of the left-out defects, if there are any."""
+
+    def __post_init__(self) -> None:
+        if not (0 < self.tail_rate < 1 and {"eta", "c"} <= self.choice.keys()):
+            raise ValueError("the summary of the teaching is incomplete")
 
 
 @dataclass(frozen=True)

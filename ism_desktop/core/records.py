@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -15,6 +15,9 @@ Pixels = NDArray[Any]
 
 clock = time.perf_counter
 """The line's clock, in seconds. It is fine on Windows too, and the same in all processes."""
+
+MAX_PX = 100_000_000
+"""In one picture, and so also along one of its sides."""
 
 TYPICAL_SCORE = 20.0
 """Scores are scaled so that the median good part has this one."""
@@ -51,7 +54,7 @@ class Box:
     height: int
 
     def __post_init__(self) -> None:
-        if min(self.x, self.y) < 0 or min(self.width, self.height) < 1:
+        if min(self.x, self.y) < 0 or min(self.width, self.height) < 1 or max(astuple(self)) > MAX_PX:
             raise ValueError("a box needs x and y of 0 or more, and a width and height of 1 or more")
 
 

@@ -48,6 +48,11 @@ class SourceChoice:
     It may hold a password, so show `label` instead.
     """
 
+    def __post_init__(self) -> None:
+        form = "[0-9]{1,2}" if self.kind is SourceKind.USB else r"([0-9]+(\.[0-9]+)?)?" if self.simulated else "[^\0]*"
+        if not re.fullmatch(form, self.address):
+            raise ValueError(f"that is no address for a source of the kind {self.kind}")
+
     @classmethod
     def parse(cls, text: str) -> "SourceChoice":
         """As it is typed on the command line."""
@@ -59,7 +64,7 @@ class SourceChoice:
         if re.fullmatch("[0-9]{1,2}", text) and not Path(text).is_dir():
             return cls(SourceKind.USB, text)
         if kind.lower() in (SourceKind.BASLER, SourceKind.GENICAM) or re.fullmatch(
-            r"(?i)simulated(:\d+(\.\d+)?)?", text
+            r"(?i)simulated(:[0-9]+(\.[0-9]+)?)?", text
         ):
             return cls(SourceKind(kind.lower()), rest)
         if text and Path(text).exists():

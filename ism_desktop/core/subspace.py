@@ -164,7 +164,7 @@ class ImprovedSubspace:
             raise ValueError("the AUC needs at least one defective sample")
         return auroc(scores[~defective], scores[defective])
 
-    # What scikit-learn's searches and pipelines ask for. It is not a dependency, and only it calls the last one.
+    # What scikit-learn's searches and pipelines ask for. Its base class is slow to import, and the station needs none.
 
     def get_params(self, deep: bool = True) -> dict[str, float]:
         return {"eta": self.eta, "c": self.c}

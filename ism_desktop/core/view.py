@@ -14,10 +14,10 @@ from ism_desktop.core.depth import CAMERA_BITS, to_8_bits, to_grey, to_rgb
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.geometry import resample, shift, size_of, stretch, turn, warp
 from ism_desktop.core.model import Grid
-from ism_desktop.core.records import Array, Box, Pixels
+from ism_desktop.core.records import MAX_PX, Array, Box, Pixels
 from ism_desktop.core.wording import tr
 
-MAX_DETAIL = 8
+MAX_DETAIL, MAX_AREAS = 8, 1000
 _BLOCKS = 256
 _GRAIN_GREYS = 1.8
 _NUDGE_SHARE, _NUDGE_RADIANS = 0.04, math.radians(4)
@@ -36,6 +36,8 @@ class Framing:
     def __post_init__(self) -> None:
         if not 1 <= self.detail <= MAX_DETAIL:
             raise ValueError(f"detail must be from 1 to {MAX_DETAIL}")
+        if len(self.regions + self.ignored) > MAX_AREAS:
+            raise ValueError(f"there may be {MAX_AREAS} regions and ignored areas at most")
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ class View:
 
     def __post_init__(self) -> None:
         sane = min(*self.picture_size, *self.blocks) >= 1 and math.prod(self.blocks) <= 2 * _BLOCKS
-        if not (sane and self.level > 0 and self.boost > 0 and self.bits in (None, *CAMERA_BITS)):
+        sane = sane and max(self.picture_size) <= MAX_PX
+        if not (sane and 1 <= self.level <= 255 and 0 < self.boost <= 2 and self.bits in (None, *CAMERA_BITS)):
             raise ValueError("the view's sizes or levels are out of range")
 
     @property

@@ -58,11 +58,17 @@ def _chosen_name() -> str:
     return name
 
 
-def has_gpu() -> bool:
-    # Importing torch takes seconds, so look for the driver first.
+def has_gpu_driver() -> bool:
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
+        return False
+    return True
+
+
+def has_gpu() -> bool:
+    # Importing torch takes seconds, so look for the driver first.
+    if not has_gpu_driver():
         return False
     import torch
 

@@ -12,7 +12,7 @@ from ism_desktop.station.engineer import Engineer
 from ism_desktop.station.messages import Messages
 from ism_desktop.station.station import Station
 from ism_desktop.station.worker import Worker
-from ism_desktop.storage import autostart
+from ism_desktop.storage import launchers
 from ism_desktop.storage.settings import changed, differences, read_settings, write_settings
 
 _RESTARTING = "source", "trigger", "trigger_line", "trigger_delay_ms", "deadline_ms"
@@ -60,7 +60,7 @@ class Context:
         if station.running and source:
             new.mode_for(source, belt_shown=False)  # What the line could not go on with is refused first.
         if new.start_inspecting != old.start_inspecting:
-            autostart.start_at_login(new.start_inspecting)
+            launchers.start_at_login(new.start_inspecting)
         write_settings(new)
         station.settings = new
         for difference in differences(old, new):

@@ -48,7 +48,7 @@ class Engineer:
         if clock() < self._barred_until:
             raise Refusal(tr("Too many wrong PINs. Wait half a minute."))
         _, salt, digest = [*self._station.settings.pin.split(":"), "", ""][:3]
-        if not hmac.compare_digest(_digest(pin, salt), digest):
+        if not hmac.compare_digest(_digest(pin, salt).encode(), digest.encode(errors="replace")):
             self._failures += 1
             self._barred_until = 0 if self._failures % _TRIES else clock() + _BARRED_S
             self._station.recorder.note("wrong PIN")

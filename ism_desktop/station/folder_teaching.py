@@ -1,5 +1,6 @@
-"""Teach a recipe from folders in one call, as the command line and Python do."""
+"""Teach a recipe in one call, as the command line and Python do."""
 
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -13,12 +14,10 @@ from ism_desktop.core.recipe import Lesson
 from ism_desktop.core.records import Box
 from ism_desktop.station import advice, lessons
 from ism_desktop.station.backend import open_backend
+from ism_desktop.station.given import Clicks, Pictures, as_files, with_clicks
 from ism_desktop.station.lessons import Pile
 from ism_desktop.station.teacher import Ranked, Taught, Teacher
-from ism_desktop.storage.clicks import read_clicks
 from ism_desktop.storage.recipes import RecipeFolder
-
-_Path = str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +38,13 @@ class Saved:
 
 
 def teach(
-    recipe: _Path,
-    good: _Path | None = None,
-    bad: _Path | None = None,
-    clicks: _Path | None = None,
+    recipe: str | PathLike[str],
+    good: Pictures | None = None,
+    bad: Pictures | None = None,
+    clicks: Clicks | None = None,
     *,
-    unsorted: _Path | None = None,
-    empty: _Path | None = None,
+    unsorted: Pictures | None = None,
+    empty: Pictures | None = None,
     zone: Box | None = None,
     add: bool = False,
     regions: Sequence[Box] | None = None,
@@ -57,15 +56,16 @@ def teach(
 ) -> Saved:
     """Teach a new version of `recipe` and save it. Raises `Refusal` for input that cannot be used.
 
+    Pictures are a folder, or a list of files and arrays. `clicks` is a CSV file, or for each of `bad` its (x, y).
     New `good` or `unsorted` pictures replace all earlier pictures, unless `add` is set. A setting that is None stays
     as it was in the latest version.
     """
-    if clicks and not bad:
+    if clicks is not None and bad is None:
         raise Refusal("The clicks file names pictures within the folder of defects. Give that folder too (--bad).")
     folder = RecipeFolder(Path(recipe))
     folder.check_writable()
     notes: list[str] = []
-    lesson = _earlier_lesson(folder, bool(good or unsorted), add, notes)
+    lesson = _earlier_lesson(folder, good is not None or unsorted is not None, add, notes)
     boxes: dict[str, Any] = {
         name: tuple(given) for name, given in (("regions", regions), ("ignored", ignored)) if given is not None
     }
@@ -73,12 +73,14 @@ def teach(
         name: given for name, given in (("align", align), ("detail", detail)) if given is not None
     }
     lesson = replace(lesson, framing=replace(lesson.framing, **(others | boxes)), rule=rule or lesson.rule)
-    lesson = replace(lesson, empty=(), zone=zone) if empty else replace(lesson, zone=zone or lesson.zone)
+    lesson = replace(lesson, empty=(), zone=zone) if empty is not None else replace(lesson, zone=zone or lesson.zone)
     sources = {Pile.UNSORTED: unsorted, Pile.GOOD: good, Pile.BAD: bad, Pile.EMPTY: empty}
-    lesson = _with_pictures(lesson, {p: Path(path) for p, path in sources.items() if path}, clicks, notes, progress)
-    taught = Teacher(open_backend(progress)).teach(lesson, progress)
-    notes += advice.warnings(taught) + advice.failed_corrections(taught, progress)
-    return Saved(folder.save(taught.recipe, taught.lesson, progress), taught, notes)
+    with tempfile.TemporaryDirectory() as scratch:
+        given = {pile: as_files(each, Path(scratch, pile)) for pile, each in sources.items() if each is not None}
+        lesson = _with_pictures(lesson, given, clicks, notes, progress)
+        taught = Teacher(open_backend(progress)).teach(lesson, progress)
+        notes += advice.warnings(taught) + advice.failed_corrections(taught, progress)
+        return Saved(folder.save(taught.recipe, taught.lesson, progress), taught, notes)
 
 
 def _earlier_lesson(folder: RecipeFolder, has_good: bool, add: bool, notes: list[str]) -> Lesson:
@@ -101,18 +103,17 @@ def _earlier_lesson(folder: RecipeFolder, has_good: bool, add: bool, notes: list
 
 
 def _with_pictures(
-    lesson: Lesson, sources: dict[Pile, Path], clicks: _Path | None, notes: list[str], progress: Progress
+    lesson: Lesson, sources: dict[Pile, list[Path]], clicks: Clicks | None, notes: list[str], progress: Progress
 ) -> Lesson:
     batch, good = lessons.next_batch(lesson), {}
     for pile, source in sources.items():
-        examples, unreadable = lessons.gather([source], progress)
+        examples, unreadable = lessons.gather(source, progress)
         notes += unreadable
         if pile is Pile.GOOD:
             good = {example.sha256: example for example in examples}
         elif twice := next((example for example in examples if example.sha256 in good), None):
             raise Refusal(f"{twice.path} is also the good picture {good[twice.sha256].path}. Remove one.")
-        elif clicks and pile is Pile.BAD:
-            spots = read_clicks(Path(clicks), examples)
-            examples = [replace(example, clicks=spots.get(example.name, ())) for example in examples]
+        elif clicks is not None and pile is Pile.BAD:
+            examples = with_clicks(examples, source, clicks)
         lesson = lessons.add(lesson, pile, examples, 0 if pile is Pile.UNSORTED else batch)
     return lesson

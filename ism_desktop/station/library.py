@@ -117,8 +117,8 @@ class Library:
         self._context.engineer.require()
         if self._bench.draft.recipe == path:
             self._bench.require_saved()
-        if not may_run and self._station.running and self._station.recipe and self._station.recipe.folder.path == path:
-            raise Refusal(tr("The line is running. Press Stop first."))
+        if not may_run and self._station.recipe and self._station.recipe.folder.path == path:
+            self._station.require_stopped()
 
     def _reopen(self, old: Path, new: Path) -> None:
         if self._bench.draft.recipe == old:

@@ -30,6 +30,8 @@ class Order:
     purpose: Purpose = Purpose.PRODUCTION
     simulated: bool = False
     for_plc: bool = True
+    doubt: str = ""
+    """Why no part can be judged just now."""
 
 
 @dataclass(eq=False)
@@ -108,8 +110,9 @@ class Line:
             ticket = Ticket(self.next_number, order, tag, clock() + deadline_s)
             self.next_number += 1
             self._tickets.append(ticket)
-            if overrun:
-                self.fail(ticket, too_soon())
+            if overrun or order.doubt:
+                ticket.frame = None if overrun else frame
+                self.fail(ticket, order.doubt or too_soon())
             elif frame:
                 self.fill(ticket, frame)
             self._changed.notify_all()

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
 from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, silent
-from ism_desktop.core.records import Frame, Inspection, Pixels
+from ism_desktop.core.records import Inspection, Pixels
 from ism_desktop.core.wording import tr
 from ism_desktop.station.backend import open_backend
+from ism_desktop.station.given import array_frame
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
 from ism_desktop.storage.documents import Damaged
@@ -40,13 +39,7 @@ class OpenRecipe:
 
     def inspect(self, picture: str | PathLike[str] | Pixels) -> Inspection:
         """Judge a file, or an array of uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
-        if not isinstance(picture, np.ndarray):
-            frame = read_frame(Path(picture), str(picture))
-        elif picture.size and picture.ndim > 1 and picture.shape[2:] in ((), (3,)) and picture.dtype in ("u1", "u2"):
-            frame = Frame("array", np.ascontiguousarray(picture).view())
-        else:
-            found = f"{picture.dtype} {picture.shape}"
-            frame = Frame("array", fault=tr("The array is {}. Give uint8 or uint16, as grey or RGB.").format(found))
+        frame = read_frame(Path(picture), str(picture)) if isinstance(picture, str | PathLike) else array_frame(picture)
         return self.inspector.inspect(frame)
 
 

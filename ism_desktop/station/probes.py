@@ -44,8 +44,8 @@ def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bo
 def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> str:
     """A running line is only watched. Otherwise the source is opened for the test, and nothing is judged."""
     source = station.settings.source
-    if station.running and station.source != source:
-        raise Refusal(tr("The line is running. Press Stop first."))
+    if station.source != source:
+        station.require_stopped()
     if station.running:
         return look()
     if source is None:
@@ -66,17 +66,18 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> 
 
 
 def _camera(station: Station, progress: Progress) -> str:
-    def look() -> str:
-        feed = station.feed
-        assert feed is not None
-        _wait(lambda: feed.latest or feed.lost or (feed.well and station.running), progress, tr("Waiting for pictures"))
-        frame = feed.latest
-        if not feed.well and (frame is None or frame.pixels is None):
-            raise Refusal(feed.fault or (frame.fault if frame else "") or tr("The camera is not answering."))
-        size = " x ".join(map(str, frame.pixels.shape[1::-1])) if frame and frame.pixels is not None else ""
-        return " ".join([tr("The source works."), size, refusals(feed.opened) if feed.opened else ""]).strip()
+    return _with_source(station, False, partial(_picture, station, progress))
 
-    return _with_source(station, False, look)
+
+def _picture(station: Station, progress: Progress) -> str:
+    feed = station.feed
+    assert feed is not None
+    _wait(lambda: feed.latest or feed.lost or (feed.well and station.running), progress, tr("Waiting for pictures"))
+    frame = feed.latest
+    if not feed.well and (frame is None or frame.pixels is None):
+        raise Refusal(feed.fault or (frame.fault if frame else "") or tr("The camera is not answering."))
+    size = " x ".join(map(str, frame.pixels.shape[1::-1])) if frame and frame.pixels is not None else ""
+    return " ".join([tr("The source works."), size, refusals(feed.opened) if feed.opened else ""]).strip()
 
 
 def _trigger(station: Station, progress: Progress) -> str:
@@ -84,8 +85,8 @@ def _trigger(station: Station, progress: Progress) -> str:
         before, feed = station.line.next_number, station.feed
         assert feed is not None
         if station.mode is TriggerMode.KEY:
-            return _camera(station, progress) if station.running else _by_hand(station, progress)
-        if (
+            _picture(station, progress)
+        elif (
             not _wait(lambda: station.line.next_number > before or feed.lost, progress, tr("Waiting for a part"))
             or feed.lost
         ):
@@ -93,13 +94,6 @@ def _trigger(station: Station, progress: Progress) -> str:
         return tr("The trigger works.")
 
     return _with_source(station, True, look)
-
-
-def _by_hand(station: Station, progress: Progress) -> str:
-    feed = station.feed
-    if feed is None or not _wait(lambda: feed.latest, progress, tr("Waiting for pictures")):
-        raise Refusal((feed.fault if feed else "") or tr("The camera is not answering."))
-    return tr("The trigger works.")
 
 
 def _link(name: str, station: Station, progress: Progress) -> str:

@@ -100,8 +100,8 @@ class Session(Context):
     def start(self, source: SourceChoice | None = None) -> None:
         """A source that is given becomes the station's own, unless it is only replayed."""
         self.camera.turn(False)
-        if source and source.kind is SourceKind.REPLAY and self.station.running and self.source == self.station.source:
-            raise Refusal(tr("The line is running. Press Stop first."))
+        if source and source.kind is SourceKind.REPLAY and self.source == self.station.source:
+            self.station.require_stopped()
         if source and source.kind is not SourceKind.REPLAY:
             self.change_settings({"source": source})
         if not (self.station.running and self.station.source == (source or self.source)):
@@ -135,8 +135,7 @@ class Session(Context):
                 taught = Teacher(self.ready_backend(progress)).teach(demo_lesson(progress), progress)
                 folder.save(taught.recipe, taught.lesson, progress)
 
-        if self.station.running:
-            raise Refusal(tr("The line is running. Press Stop first."))
+        self.station.require_stopped()
         self.teaching.submit(teach, lambda _: self.library.open(demo_folder(), self.start))
 
     def acceptance_report(self, folder: Path) -> None:

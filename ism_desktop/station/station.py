@@ -57,6 +57,7 @@ class Station:
         self.lookout: Lookout | None = None
         self.switching: threading.Thread | None = None
         self.switch_failure, self._resume_after_switch = "", False
+        self.doubt = ""
         self._logged: set[Notice] = set()
         self.links = Links(self)
         self.line = Line(self.recorder.first_number, self._deliver, self._log_notices)
@@ -89,16 +90,14 @@ class Station:
     def serves_plc(self) -> bool:
         return self.running and self.feed is not None and self.feed.trigger.order.for_plc
 
-    def use(self, recipe: OpenRecipe | None, who: str = "") -> None:
+    def use(self, recipe: OpenRecipe, who: str = "") -> None:
         """A new version takes over between two parts. Another recipe stops the line, since it is another product."""
         with self._lock:
             before, self.recipe, self.switch_failure = self.recipe, recipe, ""
-            if not (recipe and before and before.folder.path == recipe.folder.path):
+            if not (before and before.folder.path == recipe.folder.path):
                 self.stop(who)
                 self.tally = self._tally_so_far()
-            self.lookout = self._lookout_for(recipe) if recipe else None
-            if recipe is None:
-                return
+            self.lookout = self._lookout_for(recipe)
             self.recorder.note(
                 "recipe", f"{recipe.name} version {recipe.version}, limit {recipe.inspector.limit:.2f}", who
             )
@@ -136,10 +135,22 @@ class Station:
     def stop(self, who: str = "") -> None:
         with self._lock:
             self._resume_after_switch &= who == "PLC"
+            self.doubt = self.doubt if who == "PLC" else ""
             if self.running:
                 self.recorder.note("stopped", who=who)
             if self.feed:
                 self.feed.stop()
+
+    def distrust(self, reason: str) -> None:
+        """Something unforeseen has happened beside the line. Each part is a FAULT until somebody stops it."""
+        with self._lock:
+            if self.running:
+                self.doubt = reason
+                self._renew_order()
+
+    def require_stopped(self) -> None:
+        if self.running:
+            raise Refusal(tr("The line is running. Press Stop first."))
 
     def set_testing(self, testing: bool) -> None:
         """Test parts are judged and answered like any others, but are not counted."""
@@ -221,7 +232,7 @@ class Station:
         source, teaching = self.source, self.purpose is Purpose.TEACHING
         assert source is not None
         unheard = source.kind in (SourceKind.REPLAY, SourceKind.DEMO) or (teaching and self.mode is TriggerMode.KEY)
-        order = Order(None, "", 0, self.lot, self.purpose, source.simulated, for_plc=not unheard)
+        order = Order(None, "", 0, self.lot, self.purpose, source.simulated, not unheard, self.doubt)
         if self.recipe is None or teaching:
             return order
         return replace(order, inspector=self.recipe.inspector, recipe=self.recipe.name, version=self.recipe.version)
@@ -267,7 +278,7 @@ class Station:
             if self.switching is not threading.current_thread():
                 return  # The PLC has asked for another since.
             try:
-                if not failure:
+                if recipe and not failure:
                     self.use(recipe, "PLC")
                     if self._resume_after_switch:
                         self.start(self.source, "PLC")

@@ -62,7 +62,7 @@ class TeachingCamera:
 
     def choose(self, source: SourceChoice) -> None:
         if source != self.source:
-            self._require_stopped()
+            self._station.require_stopped()
             self._context.change_settings({"source": source})
         self.turn(True)
 
@@ -78,7 +78,7 @@ class TeachingCamera:
             self._keep(pile, [frame])
 
     def show_empty_belt(self) -> None:
-        self._require_stopped()
+        self._station.require_stopped()
         self.turn(True)
         if source := self.source:
             self._station.start_teaching(source, TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
@@ -86,7 +86,7 @@ class TeachingCamera:
 
     def adjust(self, setting: str, up: bool) -> None:
         """One step of exposure or gain, from what the camera reads back."""
-        self._require_stopped()
+        self._station.require_stopped()
         if (setup := self.setup) is None or (value := getattr(setup, setting)) is None:
             return
         if setting == "exposure" and value > 0:
@@ -138,7 +138,3 @@ class TeachingCamera:
 
         pictures = [(f"{at} {frame.name}", frame.pixels) for frame in frames if frame.pixels is not None]
         self._context.files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)
-
-    def _require_stopped(self) -> None:
-        if self._station.running:
-            raise Refusal(tr("The line is running. Press Stop first."))

@@ -19,6 +19,7 @@ SUFFIX = ".ismrecipe"
 _MEMBER = re.compile(
     r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?|versions/[0-9]{4,9}/(recipe\.json|lesson\.json|model\.safetensors)"
 )
+_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _MOST_FILES, _MOST_SWELLING = 100_000, 200
 
 
@@ -51,7 +52,9 @@ def import_recipe(source: Path, target: Path, progress: Progress) -> None:
             entries = [entry for entry in archive.infolist() if _MEMBER.fullmatch(entry.filename)]
             size = sum(entry.file_size for entry in entries)
             absurd = size > _MOST_SWELLING * source.stat().st_size or any(e.file_size > MAX_BYTES for e in entries)
-            if absurd or not 0 < len(entries) <= _MOST_FILES:
+            # Python unpacks the other methods with no limit on memory, and a negative offset looks like a disk fault.
+            odd = any(entry.compress_type not in _METHODS or entry.header_offset < 0 for entry in entries)
+            if absurd or odd or not 0 < len(entries) <= _MOST_FILES:
                 raise refusal
             if size > shutil.disk_usage(target.parent).free / 2:
                 raise Refusal(tr("There is too little room on the disk for {}.").format(source.name))

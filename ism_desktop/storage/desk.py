@@ -12,11 +12,11 @@ from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Pixels
 from ism_desktop.core.wording import tr
 from ism_desktop.storage.documents import Damaged, read_document, write_document
-from ism_desktop.storage.files import rename, sha256, write_atomically
+from ism_desktop.storage.files import remove, rename, sha256, write_atomically
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.pictures import encode_png
 
-_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)$', re.IGNORECASE)
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -104,4 +104,4 @@ def clear_captures(keep: Lesson) -> None:
     needed = {example.path.name for example in keep.examples}
     for path in (data_folder() / "captures").glob("*.png"):
         if path.name not in needed:
-            path.unlink()
+            remove(path)

@@ -1,6 +1,7 @@
 """JSON files with a format version and a checksum."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,14 +23,16 @@ class Damaged(Exception):
 def write_document(path: Path, content: object, private: bool = False) -> None:
     plain = msgspec.to_builtins(content, enc_hook=lambda path: path.as_posix(), str_keys=True)
     document = {"format": FORMAT, "sha256": _checksum(plain), "content": plain}
-    write_atomically(path, json.dumps(document, indent=1).encode(), private)
+    write_atomically(path, json.dumps(document, indent=1, allow_nan=False).encode(), private)
 
 
 def read_document(path: Path, kind: type[T]) -> T:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Damaged(f"{path.name} is far too large")
-        document = msgspec.convert(json.loads(path.read_bytes()), _Envelope)
+        document = msgspec.convert(
+            json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite), _Envelope
+        )
         if document.format > FORMAT:
             raise Refusal(
                 tr("{} was saved by a newer ISM Desktop (format {}). Update this PC.").format(path, document.format)
@@ -39,7 +42,7 @@ def read_document(path: Path, kind: type[T]) -> T:
         return msgspec.convert(document.content, kind, str_keys=True, dec_hook=lambda _, text: Path(text))
     except FileNotFoundError as error:
         raise Damaged(f"{path.name} is missing") from error
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError, msgspec.ValidationError) as error:
         raise Damaged(f"{path.name} cannot be read: {error}") from error
 
 
@@ -47,6 +50,12 @@ class _Envelope(msgspec.Struct):
     format: int
     sha256: str = ""
     content: Any = None
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError("it holds a number that is not finite")
+    return number
 
 
 def _checksum(plain: object) -> str:

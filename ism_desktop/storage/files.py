@@ -6,7 +6,7 @@ import os
 import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -51,18 +51,26 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         rename(scratch, path)
     finally:
-        scratch.unlink(missing_ok=True)
+        remove(scratch)
 
 
 def rename(source: Path, target: Path) -> None:
-    # On Windows a virus scanner holds new files open for a moment.
+    _patiently(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    # Windows refuses while anything has the file open, as a virus scanner or our own screen may for a moment.
     for pause_s in (0.05, 0.2, 0.5):
         try:
-            source.replace(target)
+            change()
             return
         except PermissionError:
             time.sleep(pause_s)
-    source.replace(target)
+    change()
 
 
 def sync_folder(folder: Path) -> None:

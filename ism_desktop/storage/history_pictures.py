@@ -8,7 +8,7 @@ import numpy as np
 
 from ism_desktop.core.part import Part
 from ism_desktop.core.records import Frame, HeatMap, Inspection, Spot
-from ism_desktop.storage.files import write_atomically
+from ism_desktop.storage.files import remove, write_atomically
 from ism_desktop.storage.history import History
 from ism_desktop.storage.pictures import encode_png, encode_tiff, read_frame
 
@@ -57,7 +57,7 @@ def sweep(history: History) -> None:
         stems = {str(number) for (number,) in ours}
         for path in set(folder.iterdir()) - known:
             if path.suffix == ".partial" or path.stem in stems:
-                path.unlink()
+                remove(path)
 
 
 def _packed(heat: HeatMap) -> bytes:

@@ -1,6 +1,8 @@
 """The station's log, in rotating files in the data folder."""
 
+import contextlib
 import logging
+import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -11,14 +13,26 @@ def log_file() -> Path:
     return data_folder() / "logs" / "ism-desktop.log"
 
 
+class _SharedFile(RotatingFileHandler):
+    """Open only while writing: commands run beside the station, and Windows cannot rotate a file that is open."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        super().emit(record)
+        if self.stream:
+            stream, self.stream = self.stream, None
+            with contextlib.suppress(OSError):
+                stream.close()
+
+
 def start_logging() -> None:
+    # A full disk has an alarm of its own, and the device libraries' troubles are told in the station's words.
+    logging.raiseExceptions, logging.lastResort = False, None
     log_file().parent.mkdir(parents=True, exist_ok=True)
-    handler = RotatingFileHandler(log_file(), "a", 2_000_000, 5, "utf-8", delay=True, errors="backslashreplace")
+    handler = _SharedFile(log_file(), "a", 2_000_000, 5, "utf-8", delay=True, errors="backslashreplace")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logger = logging.getLogger("ism_desktop")
     for earlier in logger.handlers:
         earlier.close()
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(logging.INFO)
-    # A full disk has an alarm of its own, and the device libraries' troubles are told in the station's words.
-    logging.raiseExceptions, logging.lastResort = False, None
+    threading.excepthook = lambda ended: logger.error("A thread has died", exc_info=ended.exc_value)

@@ -9,10 +9,9 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from ism_desktop.core.errors import BadPicture
-from ism_desktop.core.records import Frame, Pixels
+from ism_desktop.core.records import MAX_PX, Frame, Pixels
 from ism_desktop.core.wording import tr
 
-MAX_PIXELS = 100_000_000
 MAX_BYTES = 1_000_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF")
 
@@ -83,7 +82,7 @@ def _cut_off() -> BadPicture:
 
 
 def _too_large() -> BadPicture:
-    return BadPicture(tr("The picture has more than {} megapixels. Use a smaller picture.").format(MAX_PIXELS // 10**6))
+    return BadPicture(tr("The picture has more than {} megapixels. Use a smaller picture.").format(MAX_PX // 10**6))
 
 
 def _open(data: bytes) -> Image.Image:
@@ -95,7 +94,7 @@ def _open(data: bytes) -> Image.Image:
         raise _too_large() from error
     except Exception as error:
         raise BadPicture(tr("The file is damaged, or is not a PNG, JPEG, BMP, TIFF or WebP picture.")) from error
-    if image.width * image.height > MAX_PIXELS:
+    if image.width * image.height > MAX_PX:
         raise _too_large()
     return image
 

@@ -21,6 +21,7 @@ from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
 
+_MOST_PROBES = 10
 _STORED_PICTURE = re.compile(r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?")
 
 
@@ -47,8 +48,8 @@ def read_recipe(folder: Path) -> Recipe:
     if not path.is_file() or file_sha256(path) != manifest.model_sha256:
         raise Damaged(f"{path.name} is missing or fails its checksum")
     view = manifest.settings.view
-    cells = np.count_nonzero(Lens(view).grid.inspected)
     try:
+        cells = np.count_nonzero(Lens(view).grid.inspected)
         arrays = safetensors.numpy.load_file(path)
         model = Model(
             scale=arrays["scale"].astype(np.float32).reshape(FEATURES),
@@ -60,8 +61,12 @@ def read_recipe(folder: Path) -> Recipe:
             ),
         )
         probes = arrays["probes"].reshape(len(manifest.settings.probe_scores), *view.input_size[::-1], 3)
-    except (KeyError, ValueError, safetensors.SafetensorError) as error:
+    except (KeyError, ValueError, TypeError, AttributeError, Refusal, safetensors.SafetensorError) as error:
         raise Damaged(f"{path.name} does not fit the settings") from error
+    numbers = [*model.arrays().values(), *vars(model.blend).values()]
+    sized = 0 < len(probes) <= _MOST_PROBES and 0 < len(model.shared) <= FEATURES and model.local.size
+    if not (sized and probes.dtype == np.uint8 and all(np.isfinite(array).all() for array in numbers)):
+        raise Damaged(f"{path.name} holds no usable model")
     return Recipe(manifest.settings, model, probes)
 
 
@@ -78,7 +83,7 @@ class RecipeFolder:
 
     def versions(self) -> list[int]:
         names = [entry.name for entry in (self.path / "versions").glob("*")]
-        return sorted(int(name) for name in names if re.fullmatch("[0-9]{4,}", name))
+        return sorted(int(name) for name in names if re.fullmatch("[0-9]{4}|[1-9][0-9]{4,}", name))
 
     def latest(self) -> int:
         if not (versions := self.versions()):
@@ -98,7 +103,7 @@ class RecipeFolder:
 
     def load_lesson(self, version: int) -> Lesson:
         def located(example: Example) -> Example:
-            if not _STORED_PICTURE.fullmatch(example.path.as_posix()):
+            if not _STORED_PICTURE.fullmatch(example.path.as_posix()) or example.path.stem != example.sha256:
                 raise Damaged("lesson.json names a file outside the recipe")
             return replace(example, path=self.path / example.path)
 

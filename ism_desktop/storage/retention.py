@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from typing import Any
 
+from ism_desktop.storage.files import remove
 from ism_desktop.storage.history import History
 from ism_desktop.storage.settings import Retention
 
@@ -54,7 +55,7 @@ def _drop_pictures(history: History, test: str, *values: Any, enough_bytes: floa
     with history.transaction():
         for number, file, size in rows:
             # The file goes first, since on a full disk even deleting a row needs room.
-            (history.folder / file).unlink(missing_ok=True)
+            remove(history.folder / file)
             with contextlib.suppress(OSError):
                 (history.folder / file).parent.rmdir()
             history.database.execute("DELETE FROM pictures WHERE number = ?", (number,))

@@ -1,6 +1,7 @@
 """Find, fetch and check the network's weights."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,21 @@ SIZE_BYTES = 102_469_840
 _ADDRESS = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{FILE}"
 
 
-def find_weights(progress: Progress) -> Path:
-    """The checked weights: the file named by ISM_DESKTOP_WEIGHTS, or the cached one, downloaded if need be."""
+def find_weights(progress: Progress, download: bool = True) -> Path:
+    """The checked weights: those named by ISM_DESKTOP_WEIGHTS, installed or cached, or else a download."""
     if named := os.environ.get("ISM_DESKTOP_WEIGHTS"):
         path = Path(named)
         if not _is_whole(path):
             state = tr("It is damaged or holds other weights.") if path.is_file() else tr("It does not exist.")
             raise Refusal(tr("ISM_DESKTOP_WEIGHTS names the file {}. {} Get it from {}").format(path, state, _ADDRESS))
         return path
+    if _is_whole(installed := Path(sys.prefix, "share", "ism-desktop", FILE)):
+        return installed
     path = cache_folder() / FILE
     if not _is_whole(path):
         state = tr("The network's weights are damaged.") if path.exists() else tr("The network's weights are missing.")
+        if not download:
+            raise Refusal(f"{state} The first teaching downloads them. With no internet, save {_ADDRESS} as {path}")
         try:
             _download(path, progress)
         except Cancelled:

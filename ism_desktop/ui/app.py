@@ -5,31 +5,27 @@ import logging
 import os
 import signal
 import sys
-from types import TracebackType
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
 from ism_desktop.station.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.window import MainWindow
+
+_REFUSAL_MS = 20_000
 
 
 def run_window(demo: bool) -> int:
     # Without a screen Qt aborts, and blames a missing library.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("There is no screen to open the window on. Start it from a desktop, or see `ism-desktop --help`.")
-    session = Session()
+    session = _session()
     app = _application(session.station.settings.scale)
     theme.apply(app)
     window = MainWindow(session)
-
-    def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-        logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
-        window.refuse(tr("Something went wrong in the window ({}). The log has the details.").format(kind.__name__))
-
-    sys.excepthook = report
+    sys.excepthook = window.report_error
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.quit())
     if demo:
@@ -46,6 +42,21 @@ def run_window(demo: bool) -> int:
         logging.shutdown()
         os._exit(status)
     return status
+
+
+def _session() -> Session:
+    """Started from a menu there is no console, and a refusal would look as if nothing had happened."""
+    try:
+        return Session()
+    except (Refusal, OSError) as error:
+        if sys.stderr is None or not sys.stderr.isatty():
+            theme.apply(_application(0))
+            text = str(Refusal.of_disk(error) if isinstance(error, OSError) else error)
+            box = QMessageBox(QMessageBox.Icon.Warning, "ISM Desktop", text, textFormat=Qt.TextFormat.PlainText)
+            # Nobody may be there to close it.
+            QTimer.singleShot(_REFUSAL_MS if QApplication.platformName() != "offscreen" else 0, box.close)
+            box.exec()
+        raise
 
 
 def settle() -> None:

@@ -1,7 +1,10 @@
 """The main window: navigation, the line's state on every screen, and the clock that redraws them."""
 
+import logging
 from functools import partial
 from pathlib import Path
+from traceback import format_tb
+from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -9,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.core.wording import tr
-from ism_desktop.station.messages import Message
+from ism_desktop.station.messages import Level, Message
 from ism_desktop.station.session import Session
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
@@ -32,6 +35,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session
         self.stopped_cleanly = True
+        self._last_trace: list[str] | None = None
         self.setWindowTitle("ISM Desktop")
         self.setAcceptDrops(True)
         self.resize(1366, 768)
@@ -105,6 +109,23 @@ class MainWindow(QMainWindow):
 
     def refuse(self, reason: str) -> None:
         self.session.messages.refuse(reason)
+
+    def report_error(self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        """For an error that nobody foresaw. The PLC hears first, and the screen is set without its usual redraw."""
+        station = self.session.station
+        text = tr("Something went wrong in the window ({}). The log has the details.").format(kind.__name__)
+        station.distrust(text + " " + tr("Parts are FAULT until you press Stop, and then Start."))
+        # An error in the redraw would come twenty times a second.
+        if (trace := format_tb(traceback)) != self._last_trace:
+            self._last_trace = trace
+            logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
+        if station.doubt:
+            self.message.show_message(Message(station.doubt, Level.FAULT), None)
+            for tile in (self.tile, self.run.tile):
+                tile.show_state(LineState.FAULT)
+        else:
+            self.refuse(text)
+            self.message.show_message(Message(text, Level.WARNING), None)
 
     def run_demo(self) -> None:
         self.session.run_demo()

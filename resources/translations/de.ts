@@ -56,8 +56,8 @@
         <translation>Eine Datei</translation>
     </message>
     <message>
-        <source>{}: {}. Check the path, the permissions and the free space.</source>
-        <translation>{}: {}. Prüfen Sie Pfad, Zugriffsrechte und freien Speicherplatz.</translation>
+        <source>{}: {}. Check the path, the permissions and the free space, and that no program has it open.</source>
+        <translation>{}: {}. Prüfen Sie Pfad, Zugriffsrechte und freien Speicherplatz und ob ein Programm die Datei geöffnet hat.</translation>
     </message>
     <message>
         <source>There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address.</source>
@@ -2014,6 +2014,10 @@ Fehler übersehen: {}</translation>
     <message>
         <source>Stop</source>
         <translation>Stopp</translation>
+    </message>
+    <message>
+        <source>Parts are FAULT until you press Stop, and then Start.</source>
+        <translation>Teile erhalten STÖRUNG, bis Sie Stopp und dann Start drücken.</translation>
     </message>
     <message>
         <source>No recipe on the line</source>

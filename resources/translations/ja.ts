@@ -56,8 +56,8 @@
         <translation>ファイル</translation>
     </message>
     <message>
-        <source>{}: {}. Check the path, the permissions and the free space.</source>
-        <translation>{}: {}。パス、アクセス権、空き容量を確認してください。</translation>
+        <source>{}: {}. Check the path, the permissions and the free space, and that no program has it open.</source>
+        <translation>{}: {}。パス、アクセス権、空き容量、および他のプログラムで開いていないかを確認してください。</translation>
     </message>
     <message>
         <source>There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address.</source>
@@ -2014,6 +2014,10 @@ Defects missed: {}</source>
     <message>
         <source>Stop</source>
         <translation>停止</translation>
+    </message>
+    <message>
+        <source>Parts are FAULT until you press Stop, and then Start.</source>
+        <translation>「停止」を押してから「開始」を押すまで、判定は「異常」になります。</translation>
     </message>
     <message>
         <source>No recipe on the line</source>

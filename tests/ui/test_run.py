@@ -1,9 +1,10 @@
+import sys
 import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from peers import free_port
+from peers import Plc, free_port
 from support import audit_events, save, stored_parts
 
 from ism_desktop.core.errors import Refusal
@@ -11,6 +12,7 @@ from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.station import spotlight
 from ism_desktop.station.engineer import hash_pin
 from ism_desktop.station.session import Session
+from ism_desktop.storage.logs import start_logging
 from ism_desktop.storage.recipes import RecipeFolder
 
 
@@ -142,3 +144,27 @@ def test_a_silent_plc_turns_the_tile_to_fault(on_line):
 def test_a_second_window_on_one_data_folder_is_refused(hands):
     with pytest.raises(Refusal, match="already open"):
         Session()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unforeseen_error_in_the_window_is_logged_once_and_the_plc_gets_faults(on_line, monkeypatch, home):
+    pytest.importorskip("pymodbus")
+    hands, port = on_line, free_port()
+    start_logging()
+    hands.session.change_settings({"modbus.on": True, "modbus.port": port, "trigger": "plc", "plc_timeout_s": 60})
+    hands.pick(hands.run.source_button, "Simulated")
+    plc = Plc(port)
+    assert plc.inspect(1).ok
+    with monkeypatch.context() as broken:
+        broken.setattr(sys, "excepthook", hands.window.report_error)
+        broken.setattr(hands.run, "refresh", lambda _: 1 / 0)
+        hands.told("Something went wrong in the window (ZeroDivisionError)")
+        hands.pause(0.3)
+        assert hands.run.tile.state == "FAULT"
+    assert (plc.read().alarm, plc.read().ready) == (True, False)
+    plc.pulse(2)
+    assert plc.collect().fault
+    assert (home / "logs/ism-desktop.log").read_text().count("Traceback") == 1
+    for _ in ("Stop", "Start"):
+        hands.press(hands.start_button)
+    assert plc.inspect(3).ok

@@ -22,7 +22,7 @@ _REPLAY_S = 0.25
 def create_source(
     choice: SourceChoice,
     mode: TriggerMode,
-    ledger: Ledger,
+    ledger: Ledger | None = None,
     wanted: CameraSetup | None = None,
     trigger_line: str = "Line1",
     watched: bool = True,

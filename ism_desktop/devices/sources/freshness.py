@@ -23,12 +23,16 @@ def stamped(read: Callable[[], T | None]) -> Iterator[tuple[T, float]]:
     queue, for nobody knows how long. The queue that builds up while a camera opens is dropped.
     """
     opened, count, taken_at = clock(), 0, None
+    usual_work_s = 0.0
     while True:
         asked, working = clock(), time.thread_time()
         if (picture := read()) is None:
             return
         now, count = clock(), count + 1
-        waited = now - asked - (time.thread_time() - working)
+        # Windows counts a thread's time in steps of 16 ms, so a single reading may show none of the decoding.
+        work_s = time.thread_time() - working
+        usual_work_s += (work_s - usual_work_s) / min(count, 16)
+        waited = now - asked - max(work_s, usual_work_s)
         if waited > max(_LEAST_WAIT_S, min((now - opened) / count, 0.2) / 4):
             taken_at = asked
         if taken_at or now - opened > _BACKLOG_S:

@@ -17,6 +17,8 @@ from ism_desktop.devices.sources.video import read_rgb
 
 _DEVICES = Path("/sys/class/video4linux")
 _SETTLING_FRAMES = 15
+# Each of OpenCV's back ends has its own values for the automatics, so the one that `_CONTROLS` assumes is named.
+_DRIVERS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW}
 # For each setting: its value, and its automatic with the value that means "off".
 _CONTROLS = {
     "exposure": (cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_AUTO_EXPOSURE, 1 if sys.platform == "linux" else 0),
@@ -44,7 +46,7 @@ class UsbCamera:
         pass
 
     def frames(self, stop: threading.Event) -> Iterator[Frame | Opened]:
-        capture = cv2.VideoCapture(self._number)
+        capture = cv2.VideoCapture(self._number, _DRIVERS.get(sys.platform, cv2.CAP_ANY))
         try:
             if capture.isOpened():
                 yield self.set_up(capture)

@@ -1,0 +1,18 @@
+"""`ism-desktop service`."""
+
+import argparse
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.storage.launchers import service_unit
+from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.settings import read_settings
+
+
+def run(options: argparse.Namespace) -> int:
+    folder, settings = RecipeFolder(options.recipe), read_settings()
+    taught = folder.load_settings(folder.latest())
+    if settings.source is None:
+        raise Refusal("A service takes its source from the settings. Set one: ism-desktop settings source=SOURCE")
+    settings.mode_for(settings.source, taught.belt is not None)
+    print(service_unit(options.recipe), end="")
+    return 0

@@ -1,0 +1,107 @@
+"""What the system starts the station from: a menu entry, an entry for the login, and a service."""
+
+import getpass
+import os
+import re
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from ism_desktop.storage.files import sha256, write_atomically
+from ism_desktop.storage.folders import cache_folder, data_folder
+from ism_desktop.storage.resources import RESOURCES
+
+_START_MENU = "Microsoft/Windows/Start Menu/Programs"
+
+
+def show_in_menu(on: bool) -> Path:
+    if sys.platform == "win32":
+        return _set_entry(Path(os.environ["APPDATA"], _START_MENU), on)
+    return _set_entry(platformdirs.user_data_path("applications"), on)
+
+
+def start_at_login(on: bool) -> Path:
+    if sys.platform == "win32":
+        return _set_entry(Path(os.environ["APPDATA"], _START_MENU, "Startup"), on)
+    return _set_entry(platformdirs.user_config_path("autostart"), on)
+
+
+def service_unit(recipe: Path) -> str:
+    """A systemd unit that runs this recipe from boot, as this user and with this user's settings."""
+    variables = " ".join(_unit_quoted(f"{name}={value}") for name, value in _variables().items())
+    python, folder = _unit_quoted(sys.executable), _unit_quoted(str(recipe.absolute())).replace("$", "$$")
+    return f"""[Unit]
+Description=ISM Desktop inspection station
+Wants=network-online.target
+After=network-online.target
+StartLimitIntervalSec=0
+
+[Service]
+User={getpass.getuser()}
+Environment={variables}
+ExecStart={python} -m ism_desktop run {folder}
+# The history has every part. Alarms still reach the journal.
+StandardOutput=null
+StandardError=journal
+# The station itself ends its camera's driver.
+KillMode=mixed
+Restart=always
+RestartSec=2
+
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+def _variables() -> dict[str, str]:
+    """What makes it this station. Neither a menu nor a service sees the shell's environment."""
+    variables = {"ISM_DESKTOP_HOME": str(data_folder()), "ISM_DESKTOP_CACHE": str(cache_folder())}
+    if weights := os.environ.get("ISM_DESKTOP_WEIGHTS"):
+        variables["ISM_DESKTOP_WEIGHTS"] = str(Path(weights).absolute())
+    if backend := os.environ.get("ISM_DESKTOP_BACKEND"):
+        variables["ISM_DESKTOP_BACKEND"] = backend
+    return variables
+
+
+def _set_entry(folder: Path, on: bool) -> Path:
+    # Each data folder is a station of its own.
+    station = sha256(os.fsencode(data_folder()))[:8]
+    if sys.platform == "win32":
+        path, text = folder / f"ISM Desktop {station}.cmd", batch_file()
+    else:
+        path, text = folder / f"ism-desktop-{station}.desktop", desktop_entry()
+    if on:
+        write_atomically(path, text.encode(errors="surrogateescape"))
+    else:
+        path.unlink(missing_ok=True)
+    return path
+
+
+def batch_file() -> str:
+    """pythonw has no console, so the one that runs this file closes at once."""
+    lines = ["chcp 65001 >nul", *(f'set "{name}={value}"' for name, value in _variables().items())]
+    lines.append(f'start "" "{Path(sys.executable).with_name("pythonw.exe")}" -m ism_desktop')
+    return "".join(f"@{line}\r\n" for line in lines).replace("%", "%%")
+
+
+def desktop_entry() -> str:
+    arguments = [*(f"{name}={value}" for name, value in _variables().items()), sys.executable]
+    return f"""[Desktop Entry]
+Type=Application
+Name=ISM Desktop
+Comment=Visual inspection
+Exec=env {" ".join(map(_entry_quoted, arguments))} -m ism_desktop
+Icon={RESOURCES / "icon.svg"}
+Categories=Science;Engineering;
+"""
+
+
+def _entry_quoted(argument: str) -> str:
+    """A desktop entry is unescaped twice: as a string, and then as a command."""
+    escaped = re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\")
+    return '"' + escaped.replace("%", "%%").replace("\n", "\\n") + '"'
+
+
+def _unit_quoted(argument: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", argument).replace("%", "%%").replace("\n", "\\n") + '"'

@@ -1,0 +1,85 @@
+"""`doctor`, `shortcut` and `service`."""
+
+import contextlib
+import shlex
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+from peers import MjpegCamera, program
+
+from ism_desktop.cli import history
+from ism_desktop.devices.simulation import Simulation
+from ism_desktop.storage import launchers
+from ism_desktop.storage.desk import claim_data_folder
+
+
+def findings(result):
+    return {line[6:19].strip(): line for line in result.out.splitlines()[:-1]}
+
+
+def test_doctor_tries_the_camera_that_is_set_up_unless_the_station_has_it(command):
+    with contextlib.closing(MjpegCamera(Simulation(0).part(0).pixels)) as camera:
+        command("settings", f"source={camera.address.replace('//', '//admin:s3cret@')}")
+        result = command("doctor")
+        assert (result.status, "pictures of 640 x 480" in findings(result)["Camera"]) == (0, True), result.out
+    lost = command("doctor")
+    assert (lost.status, "Check its cable, address and password" in findings(lost)["Camera"]) == (1, True)
+    assert "s3cret" not in result.out + lost.out
+    with claim_data_folder():
+        assert "was not tried" in findings(command("doctor"))["Camera"]
+
+
+def test_doctor_names_each_fault_with_its_cure_and_downloads_nothing(command, recipe, home, tmp_path, monkeypatch):
+    shutil.copytree(recipe, home / "recipes/plate")
+    (home / "recipes/plate/versions/0001/recipe.json").write_text("{")
+    (home / "history").mkdir()
+    (home / "history/history.sqlite").write_text("no database" * 100)
+    monkeypatch.setenv("ISM_DESKTOP_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("ISM_DESKTOP_WEIGHTS", raising=False)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "none such")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**8))
+    cures = {"Weights": "With no internet, save", "Back end": "without the weights", "Window": "system libraries"}
+    cures |= {"Data folder": "Restore it from a backup", "Disk": "Free some disk", "Recipes": "teach it again"}
+    result = command("doctor")
+    faults = {name: line for name, line in findings(result).items() if line.startswith("FAULT")}
+    assert (result.status, faults.keys()) == (1, cures.keys())
+    assert [name for name, cure in cures.items() if cure not in faults[name]] == []
+    assert not (tmp_path / "cache").exists()
+    (home / "settings.json").write_text("")
+    assert "or delete it" in findings(command("doctor"))["Settings"]
+
+
+def test_doctor_works_when_the_data_folder_cannot_be_made(command, home):
+    home.write_text("a file")
+    assert findings(command("doctor"))["Data folder"].startswith("FAULT")
+
+
+def test_the_menu_entry_is_valid_and_can_be_removed(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("ISM_DESKTOP_HOME", str(tmp_path / '100% "line" $1'))
+    assert command("shortcut").status == 0
+    (entry,) = tmp_path.glob("applications/*.desktop")
+    checked = subprocess.run([program("desktop-file-validate"), entry], capture_output=True, text=True)
+    assert (checked.returncode, checked.stdout) == (0, "")
+    assert "\\100%% " in launchers.batch_file().replace("/", "\\")
+    assert (command("shortcut", "--remove").status, entry.exists()) == (0, False)
+
+
+def test_the_service_runs_the_recipe_with_this_stations_settings(command, recipe, home, tmp_path):
+    recipe = recipe.rename(tmp_path / 'Cap "5%"')
+    assert "settings source=" in command("service", recipe).err
+    command("settings", "source=simulated:0")
+    unit = dict(line.split("=", 1) for line in command("service", recipe).out.splitlines() if "=" in line)
+    start, variables = (shlex.split(unit[key].replace("%%", "%")) for key in ("ExecStart", "Environment"))
+    assert (start[0], start[-1], f"ISM_DESKTOP_HOME={home}" in variables) == (sys.executable, str(recipe), True)
+    ran = subprocess.run(["env", "-i", *variables, *start, "--max-parts", "1"], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout.split()[:2]) == (0, ["1", "OK"]), ran.stderr
+
+
+def test_an_unforeseen_error_is_one_line_and_the_log_has_the_rest(command, home, monkeypatch):
+    monkeypatch.setattr(history, "run", lambda _: 1 / 0)
+    result = command("history")
+    assert (result.status, result.err.count("\n"), "ZeroDivisionError" in result.err) == (3, 1, True)
+    assert "Traceback" in (home / "logs/ism-desktop.log").read_text()
