@@ -145,3 +145,19 @@ class Plc:
         self.until(lambda report: report.ready)
         self.pulse(tag)
         return self.collect()
+
+
+def timed_cycles(port, count):
+    """For a process of its own: when each trigger was sent, and when its result was read."""
+    plc, times = Plc(port), []
+    plc.set(plc.ENABLE)
+    for _ in range(count):
+        time.sleep(0.2)
+        plc.until(lambda report: report.ready)
+        start = time.perf_counter()
+        plc.set(plc.TRIGGER)
+        plc.until(lambda report: report.valid)
+        times.append((start, time.perf_counter()))
+        plc.set(plc.TRIGGER, False)
+        plc.collect()
+    return times

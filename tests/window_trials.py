@@ -6,28 +6,37 @@ python tests/window_trials.py TRIAL [COUNT]
 import argparse
 import contextlib
 import itertools
+import multiprocessing
 import os
 import shutil
 import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import peers
 import psutil
+import speed
+from drivers import Stills
 from hands import Hands
 from peers import MjpegCamera, Plc, free_port
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from support import stored_parts, write_parts
 
 import ism_desktop
 from ism_desktop.core.part import Correction, Part
-from ism_desktop.core.records import Frame, Spot, Verdict
+from ism_desktop.core.records import Frame, Spot, Verdict, clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.devices.sources import simulated
+from ism_desktop.devices.sources.isolated import IsolatedCamera
+from ism_desktop.station import station
+from ism_desktop.station.feed import Feed
 from ism_desktop.storage.desk import recipes_folder
 from ism_desktop.storage.history import History, history_folder
 from ism_desktop.storage.history_search import Filter
@@ -156,6 +165,30 @@ def busy(hands, work, count=1000):
     print(f"{len(delays)} triggers, {faults} faults; median and longest ms: {np.percentile(delays, [50, 100]) * 1000}")
 
 
+def latency(hands, work, count=400):
+    """From a 5-megapixel frame's arrival to its result at the PLC, five times a second. One part in 20 is a reject."""
+    on_line(hands, work)
+    pictures = [speed.photograph(n, 5, None if n else DefectKind.DENT) for n in range(20)]
+    np.save(work / "stills.npy", pictures)
+    write_parts(work / "large", pictures)
+    os.sync()
+    speed.launch("bench", recipes_folder() / "plate", work / "large").wait()
+    arrivals, receive = [], Feed._take
+    Feed._take = lambda feed, item: (isinstance(item, Frame) and arrivals.append(clock()), receive(feed, item))[1]
+    station.create_source = lambda *_: IsolatedCamera(partial(Stills, work / "stills.npy"))
+    port = free_port()
+    hands.session.change_settings({"trigger": "plc", "modbus.on": True, "modbus.port": port, "plc_timeout_s": 60})
+    hands.session.start(SourceChoice(SourceKind.USB, "0"))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        cycles = pool.submit(peers.timed_cycles, port, count)
+        cycles.add_done_callback(lambda _: QTimer.singleShot(0, loop, loop.quit))
+        (loop := QEventLoop()).exec()
+    triggers, results = np.transpose(cycles.result())
+    for name, starts in (("arrival", arrivals), ("trigger", triggers)):
+        print(f"{name} to result, median, 90% and 99% in ms: {np.percentile(results - starts, [50, 90, 99]) * 1000}")
+    print(dict(hands.station.tally.verdicts), f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
+
+
 def outages(hands, work, count=5):
     """From a camera's failure to FAULT on the tile, and from its return to the next OK."""
     on_line(hands, work)
@@ -212,7 +245,7 @@ def review(hands, work, count=1_000_000):
 
 
 if __name__ == "__main__":
-    trials = {trial.__name__: trial for trial in (smooth, endurance, busy, outages, review)}
+    trials = {trial.__name__: trial for trial in (smooth, endurance, busy, latency, outages, review)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("count", nargs="?", type=int)

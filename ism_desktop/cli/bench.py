@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import math
 import sys
 import time
 from dataclasses import replace
@@ -30,6 +31,7 @@ def run(options: argparse.Namespace) -> int:
     backend, lesson = recipe.backend, recipe.folder.load_lesson(recipe.version)
     with progress_bar() as progress:
         times_ms, (first, spot), faults = _time_frames(recipe.inspector, files, progress)
+        per_s = _time_many(recipe.inspector, first, float(np.median(times_ms)))
         reteach_s = _time_click(Teacher(backend), lesson, first, spot, progress)
     p50, p99 = np.percentile(times_ms, [50, 99]).tolist()
     for file, reason in faults.items():
@@ -37,8 +39,9 @@ def run(options: argparse.Namespace) -> int:
     print(f"Back end: {backend.name}")
     print(f"One part: {p50:.2f} ms as a rule, and 99% within {p99:.2f} ms ({len(times_ms)} timed).")
     print(f"This PC keeps up with about {60_000 / p99:.0f} parts a minute, not counting the camera.")
+    print(f"Many at once: {per_s:.0f} pictures a second.")
     print(f"One more click: {reteach_s:.2f} s to an updated model and limit.")
-    figures = {"frame_ms_p50": p50, "frame_ms_p99": p99, "reteach_s": reteach_s}
+    figures = {"frame_ms_p50": p50, "frame_ms_p99": p99, "batch_per_s": per_s, "reteach_s": reteach_s}
     write_json(options.json, {"backend": backend.name, "frames": len(times_ms)} | figures)
     return 1 if faults else 0
 
@@ -69,6 +72,15 @@ def _time_frames(
             break
     assert first is not None
     return times_ms[_WARM_UP:], first, faults
+
+
+def _time_many(inspector: Inspector, file: Path, frame_ms: float) -> float:
+    """Decoded pictures a second. The first batch sets a GPU up, and is not counted."""
+    frame, batch = read_frame(file, file.name), inspector.backend.batch
+    for count in (batch, batch * math.ceil(min(50, 1000 / frame_ms))):
+        start = time.perf_counter()
+        done = sum(1 for _ in inspector.inspect_each(lambda _: frame, range(count)))
+    return done / (time.perf_counter() - start)
 
 
 def _time_click(teacher: Teacher, lesson: Lesson, file: Path, spot: Spot, progress: Progress) -> float:

@@ -2,9 +2,9 @@
 
 import argparse
 import csv
-import itertools
 import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ism_desktop.cli.console import check_output, open_recipe, progress_bar
@@ -13,7 +13,7 @@ from ism_desktop.core.progress import silent, tracked
 from ism_desktop.core.records import Inspection, Verdict
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.listing import find_pictures
-from ism_desktop.storage.pictures import encode_png, read_frame
+from ism_desktop.storage.pictures import encode_png
 from ism_desktop.storage.tables import VERDICT_COLUMNS, verdict_cells, write_table
 
 
@@ -21,19 +21,17 @@ def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
     check_output(options.csv)
     recipe = open_recipe(options)
-    heat_maps = _HeatMapFolder(options.heatmaps, files) if options.heatmaps else None
+    inspections = recipe.inspect_each(files)
+    if options.heatmaps:
+        inspections = _HeatMapFolder(options.heatmaps, files).saved(inspections)
     rows: list[tuple[str, ...]] = []
     add_row = rows.append if options.csv else csv.writer(sys.stdout, lineterminator="\n").writerow
     add_row(VERDICT_COLUMNS)
     counts: Counter[Verdict] = Counter()
-    frames = prefetched(lambda file: read_frame(file, str(file)), files)
     with progress_bar() as progress:
-        for frame in tracked(frames, len(files), "Inspecting", progress if options.csv else silent):
-            inspection = recipe.inspector.inspect(frame)
+        for inspection in tracked(inspections, len(files), "Inspecting", progress if options.csv else silent):
             counts[inspection.verdict] += 1
             add_row(_row(inspection))
-            if heat_maps:
-                heat_maps.save(inspection)
     if options.csv:
         write_table(options.csv, rows)
     print(", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict), f"({recipe.backend.name})", file=sys.stderr)
@@ -51,14 +49,26 @@ class _HeatMapFolder:
 
     def __init__(self, folder: Path, inspected: list[Path]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
+        self._folder, self._counts = folder, Counter[str]()
         self._taken = {file.name.casefold() for file in inspected if file.parent.resolve() == folder.resolve()}
 
-    def save(self, inspection: Inspection) -> None:
-        if inspection.heat is None or (picture := overlay.draw(inspection)) is None:
-            return
+    def saved(self, inspections: Iterable[Inspection]) -> Iterator[Inspection]:
+        """Encoding takes far longer than inspecting, so it has threads of its own."""
+        return prefetched(self._save, ((each, self._claim(each) if each.heat else None) for each in inspections))
+
+    def _claim(self, inspection: Inspection) -> Path:
         stem = Path(inspection.frame.name).stem
-        names = (f"{stem}_heat{number if number > 1 else ''}.png" for number in itertools.count(1))
-        name = next(name for name in names if name.casefold() not in self._taken)
-        self._taken.add(name.casefold())
-        (self._folder / name).write_bytes(encode_png(picture))
+        while True:
+            # Counting on from the last keeps thousands of pictures of one name quick.
+            self._counts[stem] += 1
+            name = f"{stem}_heat{self._counts[stem] if self._counts[stem] > 1 else ''}.png"
+            if name.casefold() not in self._taken:
+                self._taken.add(name.casefold())
+                return self._folder / name
+
+    @staticmethod
+    def _save(job: tuple[Inspection, Path | None]) -> Inspection:
+        inspection, path = job
+        if path and (picture := overlay.draw(inspection)) is not None:
+            path.write_bytes(encode_png(picture))
+        return inspection

@@ -17,7 +17,8 @@ def to_8_bits(pixels: Pixels, bits: int) -> Pixels:
     """Drop the low bits, so that 8-bit values come back exactly, whether they were shifted up or stretched."""
     if pixels.dtype == np.uint8:
         return pixels
-    return cv2.convertScaleAbs(pixels >> (bits - 8))
+    step = 2.0 ** (8 - bits)
+    return cv2.convertScaleAbs(pixels, alpha=step, beta=(step - 1) / 2)  # The offset makes it round down.
 
 
 def to_rgb(pixels: Pixels) -> Pixels:

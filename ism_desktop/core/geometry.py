@@ -38,15 +38,30 @@ def resample(pixels: Pixels, to_source: Array, size: tuple[int, int]) -> Pixels:
 
     Halving is several times faster than averaging at any other ratio, so that is the only averaging done.
     """
-    to_source = to_source @ stretch(0.5, 0.5)
+    to_source, doubled = to_source @ stretch(0.5, 0.5), (2 * size[0], 2 * size[1])
     while True:
-        across, down = (2 if step >= 2 else 1 for step in np.linalg.norm(to_source[:2, :2], axis=1))
-        width, height = pixels.shape[1] // across, pixels.shape[0] // down
-        if across == down == 1 or not width or not height:
+        steps = np.linalg.norm(to_source[:2, :2], axis=1)
+        across, down = (2 if step >= 2 and side > 1 else 1 for step, side in zip(steps, size_of(pixels), strict=True))
+        if across == down == 1:
             break
-        pixels = cv2.resize(pixels[: height * down, : width * across], (width, height), interpolation=cv2.INTER_AREA)
+        pixels, to_source = _needed(pixels, to_source, doubled, margin_px=int(2 * steps.max()))
+        width, height = max(1, pixels.shape[1] // across), max(1, pixels.shape[0] // down)
+        # Interpolating halfway between two pixels is their average.
+        pixels = cv2.resize(pixels[: height * down, : width * across], (width, height))
         to_source = stretch(1 / across, 1 / down) @ to_source
-    return cv2.resize(warp(pixels, to_source, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
+    whole = stretch(pixels.shape[1] / doubled[0], pixels.shape[0] / doubled[1])
+    # Where both do the same, resizing is the quicker: it reads the picture row by row.
+    same = abs(to_source - whole).max() < 1e-9
+    large = cv2.resize(pixels, doubled) if same else warp(pixels, to_source, doubled)
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+
+
+def _needed(pixels: Pixels, to_source: Array, size: tuple[int, int], margin_px: int) -> tuple[Pixels, Array]:
+    """The part of the picture that the map reaches, and the map into that part."""
+    corners = to_source[:2] @ [[0, size[0], 0, size[0]], [0, 0, size[1], size[1]], [1, 1, 1, 1]]
+    left, top = (corners.min(axis=1) - margin_px).clip(0, np.subtract(size_of(pixels), 1)).astype(int)
+    right, bottom = (corners.max(axis=1) + margin_px).clip(min=1).astype(int) + 1
+    return pixels[top:bottom, left:right], shift(-left, -top) @ to_source
 
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:

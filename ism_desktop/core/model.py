@@ -1,6 +1,7 @@
 """A fitted model, and how its three responses become a heat map and a score."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,15 @@ class Grid:
     inspected: Array
     """Booleans, (cell rows, cell columns)."""
 
+    @cached_property
+    def _places(self) -> tuple[Array, Array]:
+        """The number of each inspected cell, and that of its block."""
+        (rows, columns), (_, side, blocks_across, _) = np.nonzero(self.inspected), self.layout
+        return np.flatnonzero(self.inspected), rows // side * blocks_across + columns // side
+
     def maps(self, responses: Responses) -> Array:
         """The three responses over the inspected cells alone: (3, ..., inspected cells)."""
-        rows, columns = np.nonzero(self.inspected)
-        cells = rows * self.inspected.shape[1] + columns
-        blocks = rows // self.layout[1] * self.layout[2] + columns // self.layout[1]
+        cells, blocks = self._places
         maps = np.stack([responses.shared[..., cells], responses.local[..., blocks], responses.match[..., cells]])
         # A good part with a coarser finish raises every cell a little; a defect raises a few by a lot.
         maps[:2] -= _BACKGROUND_SHARE * maps[:2].mean(axis=-1, keepdims=True)

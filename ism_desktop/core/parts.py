@@ -2,8 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ism_desktop.core.depth import to_grey
 from ism_desktop.core.geometry import resize
@@ -74,6 +73,8 @@ def _nearest(vectors: Array) -> tuple[Array, Array]:
 
 def _components(neighbours: Array, linked: Array) -> Array:
     pictures = np.nonzero(linked)[0]
-    links = coo_array((np.ones(len(pictures)), (pictures, neighbours[linked])), shape=(len(linked), len(linked)))
-    labels: Array = connected_components(links, directed=False)[1]
+    links = scipy.sparse.coo_array(
+        (np.ones(len(pictures)), (pictures, neighbours[linked])), shape=(len(linked), len(linked))
+    )
+    labels: Array = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
     return labels

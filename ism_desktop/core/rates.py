@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import scipy
 
 from ism_desktop.core.records import Array
 
@@ -51,9 +52,7 @@ class ErrorRate:
 
 
 def _bound(wrong: float, parts: int) -> float:
-    from scipy.special import betaincinv  # Slow to import, and the line does not need it.
-
-    return 1.0 if wrong >= parts else float(betaincinv(wrong + 1, parts - wrong, _CONFIDENCE))
+    return 1.0 if wrong >= parts else float(scipy.special.betaincinv(wrong + 1, parts - wrong, _CONFIDENCE))
 
 
 def percent(share: float) -> str:

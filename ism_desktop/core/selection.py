@@ -3,7 +3,7 @@
 import warnings
 
 import numpy as np
-from scipy.cluster.vq import kmeans2
+import scipy
 
 from ism_desktop.core.parts import rank_within
 from ism_desktop.core.records import Array
@@ -22,7 +22,7 @@ def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int
     if len(order) <= capacity:
         return np.sort(order)
     with warnings.catch_warnings(action="ignore"):  # An empty cluster does no harm.
-        _, looks = kmeans2(summaries[order], _LOOKS, minit="++", rng=0)
+        _, looks = scipy.cluster.vq.kmeans2(summaries[order], _LOOKS, minit="++", rng=0)
     turns = rank_within(looks)
     added = np.flatnonzero(batches[order] > 0)
     turns[added[np.argsort(rank_within(batches[order][added]), kind="stable")[: capacity // 2]]] = -1

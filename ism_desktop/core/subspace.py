@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import scipy.linalg
+import scipy  # It loads each part on first use, so a station that only inspects loads none.
 from numpy.linalg._umath_linalg import eigh_lo
 from numpy.typing import ArrayLike
 

@@ -212,7 +212,7 @@ class Lens:
         """A 16-bit picture is read at the taught depth; failing that, at the depth that gives the taught level."""
         if pixels.dtype == np.uint8:
             return pixels
-        mean, bits = max(float(pixels[::4, ::4].mean()), 1.0), self.view.bits
+        mean, bits = max(float(pixels[::8, ::8].mean()), 1.0), self.view.bits
         if bits is None or mean >= 1 << bits:
             brightest = int(pixels.max())
             possible = [bits for bits in CAMERA_BITS if brightest < 1 << bits]

@@ -13,13 +13,15 @@ from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Frame, Pixels, Spot
 from ism_desktop.core.wording import tr
 from ism_desktop.storage.clicks import read_clicks
-from ism_desktop.storage.pictures import encode_png
+from ism_desktop.storage.pictures import encode_png, read_frame
 
 Pictures = str | PathLike[str] | Iterable[str | PathLike[str] | Pixels]
 Clicks = str | PathLike[str] | Sequence[ArrayLike]
 
 
-def array_frame(picture: ArrayLike) -> Frame:
+def as_frame(picture: str | PathLike[str] | ArrayLike) -> Frame:
+    if isinstance(picture, str | PathLike):
+        return read_frame(Path(picture), str(picture))
     array = np.asarray(picture)
     if array.size and array.ndim > 1 and array.shape[2:] in ((), (1,), (3,)) and array.dtype in ("u1", "u2"):
         # A view, so that the caller's own array stays writable.
@@ -39,7 +41,7 @@ def as_files(pictures: Pictures, scratch: Path) -> list[Path]:
     for index, picture in enumerate(pictures):
         if isinstance(picture, str | PathLike):
             files.append(Path(picture))
-        elif (frame := array_frame(picture)).pixels is None:
+        elif (frame := as_frame(picture)).pixels is None:
             raise Refusal(f"{scratch.name}[{index}]: {frame.fault}")
         else:
             files.append(scratch / f"{scratch.name}[{index}].png")

@@ -3,6 +3,8 @@
 import logging
 import math
 import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,32 +13,45 @@ from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.geometry import shift
 from ism_desktop.core.model import Model, peak
 from ism_desktop.core.recipe import Recipe
-from ism_desktop.core.records import Array, Frame, HeatMap, Inspection, Pixels, Spot, Verdict, judge
-from ism_desktop.core.view import Lens
+from ism_desktop.core.records import Array, Frame, HeatMap, Inspection, Spot, Verdict, judge
+from ism_desktop.core.view import Lens, Prepared
 from ism_desktop.core.wording import tr
+from ism_desktop.station.prefetch import prefetched
 
+T = TypeVar("T")
+_BATCH_BYTES = 500_000_000
 _SHADE_TOLERANCE = 1.6
 # ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
 _CELL_CENTRE = shift(-0.25, -0.25)
 
 
-class Scorer:
-    """A model on a back end."""
+class _Ready(NamedTuple):
+    frame: Frame
+    prepared: Prepared
 
-    def __init__(self, backend: Backend, lens: Lens, model: Model) -> None:
+
+class Scorer:
+    """A model on a back end, for `count` pictures at a time."""
+
+    def __init__(self, backend: Backend, lens: Lens, model: Model, count: int = 1) -> None:
         self._grid, self._blend = lens.grid, model.blend
-        self._respond = backend.responder(lens.grid, model)
+        self._respond = backend.responder(lens.grid, model, count)
         self._lock = threading.Lock()  # The back end reuses its buffers, so two parts at once would get mixed up.
 
     def __call__(self, prepared: Array) -> tuple[float, Array]:
-        """The score, and the grid of cell scores shifted so that its peak is that score."""
+        return self.each(prepared[None])[0]
+
+    def each(self, prepared: Array) -> list[tuple[float, Array]]:
+        """For each picture its score, and the grid of cell scores shifted so that its peak is that score."""
         with self._lock:
             responses = self._respond(prepared)
         cells = self._blend(self._grid.maps(responses))
-        score = float(peak(cells)) if np.isfinite(cells).all() else math.nan
-        heat = np.full(self._grid.inspected.shape, cells.min(), np.float32)
-        heat[self._grid.inspected] = cells
-        return score, heat + np.float32(score - heat.max())
+        scores = np.where(np.isfinite(cells).all(axis=1), peak(cells), math.nan)
+        cells += (scores - cells.max(axis=1))[:, None]
+        heat = np.empty((len(cells), *self._grid.inspected.shape), np.float32)
+        heat[:] = cells.min(axis=1)[:, None, None]
+        heat[:, self._grid.inspected] = cells
+        return list(zip(scores.tolist(), heat, strict=True))
 
 
 class Inspector:
@@ -48,24 +63,50 @@ class Inspector:
     def renew(self) -> None:
         """Start afresh on the back end, leaving behind a call that has never returned."""
         self.scorer = Scorer(self.backend, self._lens, self.recipe.model)
+        self._batch_scorer: Scorer | None = None
 
     def inspect(self, frame: Frame) -> Inspection:
         """Never raises: whatever goes wrong is a FAULT."""
+        return self._finish([self._prepare(frame)])[0]
+
+    def inspect_each(self, read: Callable[[T], Frame], items: Iterable[T]) -> Iterator[Inspection]:
+        """The same for many, in order. They are read and shrunk ahead of the network, which a GPU runs in batches."""
+        count = max(1, self.backend.batch // self._lens.view.framing.detail**2)
+        batch: list[_Ready | Inspection] = []
+        held_bytes = 0
+        for item in prefetched(lambda item: self._prepare(read(item)), items):
+            batch.append(item)
+            held_bytes += 0 if item.frame.pixels is None else item.frame.pixels.nbytes
+            if len(batch) == count or held_bytes > _BATCH_BYTES:
+                yield from self._finish(batch, count)
+                batch, held_bytes = [], 0
+        yield from self._finish(batch, count)
+
+    def _prepare(self, frame: Frame) -> _Ready | Inspection:
         if frame.pixels is None or frame.fault:
             return self._fault(frame, frame.fault or tr("The picture did not arrive whole. Check the camera's cable."))
         try:
-            return self._judge(frame, frame.pixels)
-        except BadPicture as error:
-            return self._fault(frame, str(error))
+            return _Ready(frame, self._lens.prepare(frame.pixels))
         except Exception as error:
-            logging.getLogger(__name__).exception("Inspecting %s failed", frame.name)
-            return self._fault(
-                frame, tr("The inspection failed ({}). The log has the details.").format(type(error).__name__)
-            )
+            return self._fault(frame, _reason(error, frame))
 
-    def _judge(self, frame: Frame, pixels: Pixels) -> Inspection:
-        prepared = self._lens.prepare(pixels)
-        score, scores = self.scorer(prepared.pixels)
+    def _finish(self, batch: Sequence[_Ready | Inspection], count: int = 1) -> list[Inspection]:
+        try:
+            scored = iter(self._score([item.prepared.pixels for item in batch if isinstance(item, _Ready)], count))
+            return [self._judge(*item, *next(scored)) if isinstance(item, _Ready) else item for item in batch]
+        except Exception as error:
+            return [self._fault(item.frame, _reason(error, item.frame)) for item in batch]
+
+    def _score(self, pictures: list[Array], count: int) -> list[tuple[float, Array]]:
+        # Setting a GPU up for a batch takes seconds, so it is done for one size only.
+        if not 1 < count == len(pictures):
+            return [self.scorer(picture) for picture in pictures]
+        self._batch_scorer = self._batch_scorer or Scorer(self.backend, self._lens, self.recipe.model, count)
+        return self._batch_scorer.each(np.stack(pictures))
+
+    def _judge(self, frame: Frame, prepared: Prepared, score: float, scores: Array) -> Inspection:
+        pixels = frame.pixels
+        assert pixels is not None
         if judge(score, self.limit) is Verdict.FAULT:
             return self._fault(frame, tr("The score could not be worked out. Restart the station, or teach again."))
         # Exposure is evened out for the network, so a wrong shade or a dead lamp has to be noticed here.
@@ -84,3 +125,10 @@ class Inspector:
 
     def _fault(self, frame: Frame, reason: str) -> Inspection:
         return Inspection(frame, Verdict.FAULT, self.limit, reason=reason)
+
+
+def _reason(error: Exception, frame: Frame) -> str:
+    if isinstance(error, BadPicture):
+        return str(error)
+    logging.getLogger(__name__).error("Inspecting %s failed", frame.name, exc_info=error)
+    return tr("The inspection failed ({}). The log has the details.").format(type(error).__name__)

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,13 +14,13 @@ from ism_desktop.core.progress import Progress, silent
 from ism_desktop.core.records import Inspection, Pixels
 from ism_desktop.core.wording import tr
 from ism_desktop.station.backend import open_backend
-from ism_desktop.station.given import array_frame
+from ism_desktop.station.given import as_frame
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
+from ism_desktop.station.teacher import Teacher
 from ism_desktop.storage.documents import Damaged
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import data_folder
-from ism_desktop.storage.pictures import read_frame
 from ism_desktop.storage.recipes import RecipeFolder, read_recipe, write_recipe
 
 _TOLERANCE = 0.01
@@ -39,8 +40,11 @@ class OpenRecipe:
 
     def inspect(self, picture: str | PathLike[str] | Pixels) -> Inspection:
         """Judge a file, or an array of uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
-        frame = read_frame(Path(picture), str(picture)) if isinstance(picture, str | PathLike) else array_frame(picture)
-        return self.inspector.inspect(frame)
+        return self.inspector.inspect(as_frame(picture))
+
+    def inspect_each(self, pictures: Iterable[str | PathLike[str] | Pixels]) -> Iterator[Inspection]:
+        """The same for many, in order, and faster. They are taken a little ahead, so each array must be its own."""
+        return self.inspector.inspect_each(as_frame, pictures)
 
 
 def load(
@@ -78,8 +82,6 @@ def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress
     with contextlib.suppress(Damaged):
         if _agrees(inspector := Inspector(backend, read_recipe(kept))):
             return inspector
-
-    from ism_desktop.station.teacher import Teacher  # Slow to import, and seldom needed here.
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
     lesson = continued(folder, version)

@@ -30,8 +30,8 @@ class Page:
     parts: tuple[Part, ...] = ()
     has_older: bool = False
     has_newer: bool = False
-    emptied_by: tuple[str, ...] = ()
-    """The filters without which an empty page would not be."""
+    emptied_by: tuple[str, ...] | None = ()
+    """The filters without which an empty page would not be. Finding them is slow, so at first it is None."""
 
 
 class Review:
@@ -65,6 +65,8 @@ class Review:
         if self._stale:
             self._stale = False
             self._ask(partial(_page, self._tops[-1], self.total), self._take_page)
+        elif not self.page.parts and self.page.emptied_by is None:
+            self._ask(_culprits, lambda names: setattr(self, "page", replace(self.page, emptied_by=names)))
         elif self.charts and self.overview is None:
             self._ask(history_search.overview, partial(setattr, self, "overview"))
 
@@ -123,7 +125,8 @@ class Review:
                 return question(database, which)
 
         def failed(reason: str) -> None:
-            self.overview = Overview()  # Or it would be asked for again and again.
+            # Or they would be asked for again and again.
+            self.overview, self.page = Overview(), replace(self.page, emptied_by=())
             self._context.messages.refuse(reason)
 
         self._context.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
@@ -133,9 +136,13 @@ def _page(top: int | None, total: int | None, database: Connection, which: Filte
     parts = history_search.page(database, which, PAGE_PARTS + 1, top)
     if total is None:
         total = history_search.count(database, which) if len(parts) > PAGE_PARTS or top else len(parts)
-    given = [] if parts else [field.name for field in fields(Filter) if getattr(which, field.name) is not None]
+    return Page(tuple(parts[:PAGE_PARTS]), len(parts) > PAGE_PARTS, top is not None, None), total
+
+
+def _culprits(database: Connection, which: Filter) -> tuple[str, ...]:
+    given = [field.name for field in fields(Filter) if getattr(which, field.name) is not None]
     culprits = [name for name in given if history_search.page(database, replace(which, **{name: None}), 1)]
-    return Page(tuple(parts[:PAGE_PARTS]), len(parts) > PAGE_PARTS, top is not None, tuple(culprits or given)), total
+    return tuple(culprits or given)
 
 
 def _now() -> str:

@@ -13,6 +13,7 @@ from ism_desktop.core.records import MAX_PX, Frame, Pixels
 from ism_desktop.core.wording import tr
 
 MAX_BYTES = 1_000_000_000
+_ORIENTATION = ExifTags.Base.Orientation
 _FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF")
 
 # The size is checked below, and Pillow's other warnings are about metadata that is not used.
@@ -42,7 +43,7 @@ def upright_size(data: bytes) -> tuple[int, int]:
     image = _open(data)
     try:
         # Pillow has already turned a TIFF's size, and would decode a PNG to look for its orientation.
-        turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        turned = "exif" in image.info and image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
     except Exception as error:
         raise _cut_off() from error
     return (image.height, image.width) if turned else image.size
@@ -101,19 +102,27 @@ def _open(data: bytes) -> Image.Image:
 
 def _suits_opencv(image: Image.Image) -> bool:
     """OpenCV is faster and keeps 16-bit colour, but misreads some kinds of BMP and TIFF that Pillow reads rightly."""
-    if image.format == "TIFF":
+    if image.format == "TIFF" and not _is_plain(image):
         tags = image.getexif()
         deep = 16 in np.atleast_1d(tags.get(ExifTags.Base.BitsPerSample, 1))
         premultiplied = 1 in np.atleast_1d(tags.get(ExifTags.Base.ExtraSamples, 0))
         return deep and image.mode in ("RGB", "RGBA") and not premultiplied
-    return image.format in ("JPEG", "MPO", "PNG")
+    return image.format in ("JPEG", "MPO", "PNG") or _is_plain(image)
+
+
+def _is_plain(image: Image.Image) -> bool:
+    """An upright BMP or TIFF of bare 8-bit values, as cameras write them."""
+    tiles = image.tile  # type: ignore[attr-defined]
+    bare = all(tile.codec_name == "raw" and tile.args[0] in ("L", "RGB", "BGR") for tile in tiles)
+    upright = image.format == "BMP" or (image.format == "TIFF" and image.getexif().get(_ORIENTATION, 1) == 1)
+    return upright and bare and image.mode in ("L", "RGB")
 
 
 def _with_opencv(data: bytes, image: Image.Image) -> Pixels:
-    if image.format == "TIFF":
+    if image.format == "TIFF" and not _is_plain(image):
         image.load()  # OpenCV fills a damaged strip without a word.
     # A writer that sizes the file first leaves zeros where the end mark belongs, and the decoder paints them grey.
-    elif image.format != "PNG" and data.find(b"\xff\xd9", image.fp.tell()) < 0:  # type: ignore[attr-defined]
+    elif image.format in ("JPEG", "MPO") and data.find(b"\xff\xd9", image.fp.tell()) < 0:  # type: ignore[attr-defined]
         raise _cut_off()
     pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     if pixels is None:

@@ -93,6 +93,8 @@ class ReviewScreen(Screen):
         asked = self.correcting.refresh(self._held, self._held is not None)
         if review.charts and parts:
             return tr("The charts count production parts that pass the filters.")
+        if not parts and page.emptied_by is None:
+            return ""
         if not parts and page.emptied_by:
             return tr("No part matches. Change this filter: {}.").format(self.filters.names(page.emptied_by))
         return asked or (

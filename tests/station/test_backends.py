@@ -14,7 +14,8 @@ from ism_desktop.core.progress import silent
 from ism_desktop.core.view import Lens
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.station.backend import has_gpu, open_backend
-from ism_desktop.station.inspector import Scorer
+from ism_desktop.station.inspector import Inspector, Scorer
+from ism_desktop.storage.pictures import read_frame
 from ism_desktop.storage.weights import find_weights
 
 on_gpu = pytest.mark.skipif(not has_gpu(), reason="there is no NVIDIA GPU")
@@ -105,3 +106,19 @@ def test_a_recipe_on_another_back_end_is_recalibrated_once_from_its_pictures(nam
     shutil.rmtree(tmp_path / "home")
     with pytest.raises(Refusal, match="must be recalibrated"):
         ism_desktop.load(tmp_path / "moved", backend=other)
+
+
+@pytest.mark.parametrize("name", ["torch-cpu", "float32", pytest.param("cuda-float32", marks=on_gpu)])
+def test_pictures_in_batches_get_their_own_results_in_order(named, station, parts, name):
+    backend = named(name)
+    backend.batch = 3
+    inspector = Inspector(backend, station.inspector.recipe)
+    files = sorted(parts.new_bad.iterdir())[:8]
+    files[4] = parts.clicks
+    frames = [read_frame(file, file.name) for file in files]
+    for many, one in zip(
+        inspector.inspect_each(frames.__getitem__, range(8)), map(inspector.inspect, frames), strict=True
+    ):
+        assert (many.frame, many.verdict, many.spot) == (one.frame, one.verdict, one.spot)
+        assert many.score == pytest.approx(one.score, abs=0.05, nan_ok=True)
+    assert inspector._batch_scorer

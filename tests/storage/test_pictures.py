@@ -24,6 +24,15 @@ def test_colours_come_back_as_rgb(kind):
     assert (decode(encoded(PIXELS, kind)) == PIXELS).all()
 
 
+@given(st.sampled_from(["BMP", "TIFF"]), st.integers(1, 59), st.booleans(), st.integers(4, 200))
+def test_plain_files_keep_their_pixels_and_are_refused_when_their_end_is_missing(kind, width, grey, missing):
+    pixels = PIXELS[:, :width, 0] if grey else PIXELS[:, :width]
+    data = encoded(pixels, kind)
+    assert np.array_equal(decode(data), pixels)
+    with pytest.raises(BadPicture):
+        decode(data[:-missing])
+
+
 @pytest.mark.parametrize("suffix", [".png", ".tiff"])
 @pytest.mark.parametrize("channels", [1, 3])
 def test_sixteen_bits_are_kept(suffix, channels):

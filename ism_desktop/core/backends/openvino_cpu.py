@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import openvino
 
 from ism_desktop.core.backends import FEATURES, input_shape
@@ -16,6 +17,8 @@ _SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY", "
 
 
 class OpenVinoBackend:
+    batch = 1
+
     def __init__(self, folder: Path, precision: str) -> None:
         self._folder, self._core = folder, openvino.Core()
         self._network = lru_cache(maxsize=2)(self._compile_network)
@@ -27,27 +30,26 @@ class OpenVinoBackend:
         return self._core.compile_model(graph, "CPU", _SETTINGS)
 
     def extractor(self, grid: Grid) -> Callable[[Array], Array]:
-        request = self._network(input_shape(grid)).create_infer_request()
+        extract = self._extractor(grid, 1)
+        return lambda picture: extract(picture[None]).reshape(-1, FEATURES)
 
-        def extract(picture: Array) -> Array:
-            cells: Array = request.infer(picture[None], share_inputs=True, share_outputs=True)[0]
-            return cells.reshape(-1, FEATURES)
+    def _extractor(self, grid: Grid, count: int) -> Callable[[Array], Array]:
+        request = self._network(input_shape(grid, count)).create_infer_request()
+        return lambda pictures: request.infer(pictures, share_inputs=True, share_outputs=True)[0]
 
-        return extract
-
-    def responder(self, grid: Grid, model: Model) -> Callable[[Array], Responses]:
-        extract = self.extractor(grid)
+    def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
+        extract, shape = self._extractor(grid, count), [count * grid.layout[0], *grid.layout[1:], FEATURES]
         graph = self._core.read_model(self._folder / "responses.xml")
-        graph.reshape({"cells": [*grid.layout, FEATURES]} | {name: list(a.shape) for name, a in model.arrays().items()})
+        graph.reshape({"cells": shape} | {name: list(a.shape) for name, a in model.arrays().items()})
         # As constants the bases are laid out for the CPU once, instead of for each part.
         for parameter in graph.get_parameters()[1:]:
-            constant = openvino.op.Constant(model.arrays()[parameter.output(0).get_any_name()])
+            array = np.ascontiguousarray(model.arrays()[parameter.output(0).get_any_name()])
+            constant = openvino.op.Constant(array, shared_memory=True)
             parameter.output(0).replace(constant.output(0))
             graph.remove_parameter(parameter)
         request = self._core.compile_model(graph, "CPU", _SETTINGS).create_infer_request()
 
-        def respond(picture: Array) -> Responses:
-            cells = extract(picture).reshape(*grid.layout, FEATURES)
-            return Responses(*request.infer(cells, share_inputs=True).to_tuple())
+        def respond(pictures: Array) -> Responses:
+            return Responses(*request.infer(extract(pictures).reshape(shape), share_inputs=True).to_tuple())
 
         return respond

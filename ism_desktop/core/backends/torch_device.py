@@ -17,6 +17,7 @@ class TorchBackend:
     def __init__(self, weights: Path, device: str, precision: str) -> None:
         self._device = torch.device(device)
         self._on_gpu = self._device.type == "cuda"
+        self.batch = 64 if self._on_gpu else 1
         # Teaching runs beside the line, and a graph cannot be recorded while another thread uses the GPU.
         self._lock = threading.Lock()
         self._features = network.Features(weights).to(  # type: ignore[call-overload]
@@ -30,28 +31,29 @@ class TorchBackend:
             self.name = f"PyTorch {precision} on the CPU"
 
     def extractor(self, grid: Grid) -> Callable[[Array], Array]:
-        return self._runner(grid, lambda picture: self._features(picture).float().reshape(-1, FEATURES))
+        return self._runner(grid, 1, lambda picture: self._features(picture).float().reshape(-1, FEATURES))
 
-    def responder(self, grid: Grid, model: Model) -> Callable[[Array], Responses]:
+    def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
         with self._lock:
             arrays = {name: torch.tensor(array, device=self._device) for name, array in model.arrays().items()}
         head = network.Responses()
 
-        def joined(picture: Tensor) -> Tensor:
-            return torch.cat(head(self._features(picture).float().reshape(*grid.layout, FEATURES), **arrays))
+        def joined(pictures: Tensor) -> Tensor:
+            cells = self._features(pictures).float().reshape(-1, *grid.layout[1:], FEATURES)
+            return torch.cat(head(cells, **arrays), dim=1)
 
-        run, cells = self._runner(grid, joined), grid.inspected.size
+        run, cells = self._runner(grid, count, joined), grid.inspected.size
 
-        def respond(picture: Array) -> Responses:
-            values = run(picture).copy()
-            return Responses(values[:cells], values[cells:-cells], values[-cells:])
+        def respond(pictures: Array) -> Responses:
+            values = run(pictures).copy()
+            return Responses(values[:, :cells], values[:, cells:-cells], values[:, -cells:])
 
         return respond
 
-    def _runner(self, grid: Grid, work: Callable[[Tensor], Tensor]) -> Callable[[Array], Array]:
+    def _runner(self, grid: Grid, count: int, work: Callable[[Tensor], Tensor]) -> Callable[[Array], Array]:
         """Wrap `work` so that it reads and writes fixed host buffers, which lets one graph hold the copies too."""
         with self._lock:
-            source = torch.zeros(input_shape(grid), dtype=torch.uint8, pin_memory=self._on_gpu)
+            source = torch.zeros(input_shape(grid, count), dtype=torch.uint8, pin_memory=self._on_gpu)
             result = torch.empty(work(source.to(self._device)).shape, pin_memory=self._on_gpu)
 
             def step() -> None:
@@ -60,9 +62,9 @@ class TorchBackend:
             launch = _recorded(step) if self._on_gpu else step
         source_view, result_view = source.numpy(), result.numpy()
 
-        def run(picture: Array) -> Array:
+        def run(pictures: Array) -> Array:
             with self._lock:
-                source_view[0] = picture
+                source_view[:] = pictures
                 launch()
             return result_view
 

@@ -20,7 +20,7 @@ from ism_desktop.storage.pictures import decode, read_bytes
 
 _Stamp = tuple[int, int]
 _RECHECKED, _NEW_AT_ONCE = 200, 2000
-_TIDYING_S, _BLANK_BYTES = 86_400, 256
+_SETTLING_S, _TIDYING_S, _BLANK_BYTES = 0.02, 86_400, 256
 
 
 class Ledger(Protocol):
@@ -78,7 +78,10 @@ class FolderSource:
                     yield frame
                     stop.wait(self._pause_s)
             # A folder of very many files must not keep a core busy.
-            stop.wait(max(self._poll_s, 4 * listing_s))
+            stop.wait(max(_SETTLING_S if self._has_fresh_file() else self._poll_s, 4 * listing_s))
+
+    def _has_fresh_file(self) -> bool:
+        return any(clock() - waiting.since < _SETTLING_S for waiting in self._waiting.values())
 
     def _list(self) -> set[str]:
         try:
@@ -131,7 +134,7 @@ class FolderSource:
         # A copy may be given its full length first and be filled afterwards, and a BMP cannot show that.
         blank = 0 if frame.fault else len(data) - len(data.rstrip(b"\0"))
         if (frame.fault or blank > self._usual_blank) and clock() - waiting.since < self._patience_s:
-            waiting.unreadable = True
+            waiting.unreadable |= clock() - waiting.since > self._poll_s  # Before that, it may just be on its way.
             return None
         if blank > self._usual_blank:  # It has stayed so, so these pictures have a black edge.
             self._usual_blank = min(2 * blank, max(len(data) // 4, _BLANK_BYTES))
