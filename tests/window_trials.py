@@ -37,9 +37,9 @@ from ism_desktop.devices.sources import simulated
 from ism_desktop.devices.sources.isolated import IsolatedCamera
 from ism_desktop.station import station
 from ism_desktop.station.feed import Feed
-from ism_desktop.storage.desk import recipes_folder
 from ism_desktop.storage.history import History, history_folder
 from ism_desktop.storage.history_search import Filter
+from ism_desktop.storage.recipe_names import recipes_folder
 from ism_desktop.ui.app import settle
 
 LINE = Simulation(70)
@@ -158,7 +158,7 @@ def busy(hands, work, count=1000):
     hands.add("good", work / "more")
     hands.press(hands.teach.save_button)
     hands.until(lambda: hands.teach.current == "saving", 3600)
-    hands.bench.save_and_use(done.set, name="trial", reason="trial")
+    hands.session.approval.save_and_use(done.set, name="trial", reason="trial")
     hands.until(done.is_set, 3600)
     thread.join()
     faults = len(stored_parts(verdict="FAULT"))

@@ -27,9 +27,8 @@ def main() -> int:
     venv.create(target, with_pip=True, symlinks=sys.platform != "win32")
     scripts = target / ("Scripts" if sys.platform == "win32" else "bin")
     install = [scripts / "python", "-m", "pip", "--isolated", "install", "--no-index", "-f", BUNDLE / "wheels"]
-    # A later bundle may carry the same version number.
-    subprocess.run([*install, "--quiet", "--force-reinstall", "--no-deps", "ism-desktop"], check=True)
-    subprocess.run([*install, "--upgrade", made["requirement"]], check=True)
+    # A later bundle may carry the same version numbers, or another build of PyTorch.
+    subprocess.run([*install, "--force-reinstall", made["requirement"]], check=True)
     (shared := target / "share" / "ism-desktop").mkdir(parents=True, exist_ok=True)
     shutil.copyfile(BUNDLE / "model.safetensors", shared / "model.safetensors")
     subprocess.run([scripts / "ism-desktop", "shortcut"], check=True)

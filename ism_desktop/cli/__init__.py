@@ -1,9 +1,11 @@
 """The command line. Each command has a module of its name with a `run(options) -> status`."""
 
 import contextlib
+import ctypes
 import importlib
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable, Sequence
 
@@ -13,13 +15,11 @@ from ism_desktop.core.source_choice import scrubbed
 from ism_desktop.storage.logs import log_file, start_logging
 
 REFUSED, FAILED, INTERRUPTED = 2, 3, 130
+_WARNING_ICON = 0x30
 
 
 def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # File names may hold what the console cannot show. On Windows, a pipe would get an old code page.
-            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
+    _prepare_streams()
     options = build_parser().parse_args(arguments)
     try:
         with contextlib.suppress(OSError):  # Each command that needs the data folder says what is wrong with it.
@@ -28,17 +28,31 @@ def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> in
             return open_window(options.command == "demo")
         status: int = importlib.import_module(f"ism_desktop.cli.{options.command}").run(options)
         return status
-    except Refusal as error:
-        logging.getLogger(__name__).info("Refused: %s", scrubbed(str(error)))
-        print(f"ism-desktop: {scrubbed(str(error))}", file=sys.stderr)
-    except OSError as error:
-        print(f"ism-desktop: {scrubbed(str(Refusal.of_disk(error)))}", file=sys.stderr)
+    except (Refusal, OSError) as error:
+        cause = scrubbed(str(Refusal.of(error)))
+        logging.getLogger(__name__).info("Refused: %s", cause)
+        _complain(cause)
     except KeyboardInterrupt:
         print("ism-desktop: interrupted.", file=sys.stderr)
         return INTERRUPTED
     except Exception as error:
         logging.getLogger(__name__).exception("Unexpected error")
         cause = scrubbed(f"{type(error).__name__}: {error}")
-        print(f"ism-desktop: something went wrong ({cause}). The details are in {log_file()}", file=sys.stderr)
+        _complain(f"Something went wrong ({cause}). The details are in {log_file()}")
         return FAILED
     return REFUSED
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # Windows has started it without a console.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            # File names may hold what the console cannot show. On Windows, a pipe would get an old code page.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
+
+
+def _complain(text: str) -> None:
+    print(f"ism-desktop: {text}", file=sys.stderr)
+    if sys.platform == "win32" and sys.__stderr__ is None and "run" not in sys.argv[1:2]:  # Nobody attends a run.
+        ctypes.windll.user32.MessageBoxW(None, text, "ISM Desktop", _WARNING_ICON)

@@ -66,7 +66,7 @@ class Reporter:
             self._unwritten.clear()
         except OSError as error:
             if not failing:
-                self._remarks.append(f"Alarm: the table cannot be written just now. {Refusal.of_disk(error)}")
+                self._remarks.append(f"Alarm: the table cannot be written just now. {Refusal.of(error)}")
 
 
 def _line(part: Part, stored: bool) -> str:

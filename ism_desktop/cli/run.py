@@ -12,11 +12,10 @@ from dataclasses import replace
 from ism_desktop.cli.console import check_output, open_recipe
 from ism_desktop.cli.reporter import Reporter
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.extras import require
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.devices.outputs.server import PlcServer
-from ism_desktop.station.links import LINKS, PLC_LINKS
+from ism_desktop.station.links import PLC_LINKS, require_links
 from ism_desktop.station.station import Station
 from ism_desktop.station.status import LineState, Notice
 from ism_desktop.storage.history_rows import TABLE_COLUMNS
@@ -77,9 +76,7 @@ def _settings(options: argparse.Namespace) -> StationSettings:
             host, _, port = address.rpartition(":")
             host = host.strip("[]") or "127.0.0.1"
             settings = changed(settings, {f"{name}.on": True, f"{name}.host": host, f"{name}.port": port})
-    for name in LINKS:
-        if getattr(settings, name).on:
-            require(name)
+    require_links(settings)
     return settings
 
 

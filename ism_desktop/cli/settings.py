@@ -9,7 +9,7 @@ from pathlib import Path
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.station.recorder import Recorder
-from ism_desktop.storage.desk import claim_data_folder
+from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.launchers import start_at_login
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.settings import changed, differences, flattened, read_settings, write_settings

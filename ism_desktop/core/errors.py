@@ -7,7 +7,10 @@ class Refusal(Exception):
     """Input that cannot be used. The message names the cause and the next step."""
 
     @classmethod
-    def of_disk(cls, error: OSError) -> "Refusal":
+    def of(cls, error: "Refusal | OSError") -> "Refusal":
+        """A disk's error is no surprise either, and only needs words."""
+        if isinstance(error, Refusal):
+            return error
         place = error.filename2 or error.filename or tr("A file")
         text = tr("{}: {}. Check the path, the permissions and the free space, and that no program has it open.")
         return cls(text.format(place, error.strerror or error))

@@ -45,9 +45,10 @@ def resample(pixels: Pixels, to_source: Array, size: tuple[int, int]) -> Pixels:
         if across == down == 1:
             break
         pixels, to_source = _needed(pixels, to_source, doubled, margin_px=int(2 * steps.max()))
-        width, height = max(1, pixels.shape[1] // across), max(1, pixels.shape[0] // down)
+        if any(odd := (pixels.shape[0] % down, pixels.shape[1] % across)):
+            pixels = cv2.copyMakeBorder(pixels, 0, odd[0], 0, odd[1], cv2.BORDER_REPLICATE)
         # Interpolating halfway between two pixels is their average.
-        pixels = cv2.resize(pixels[: height * down, : width * across], (width, height))
+        pixels = cv2.resize(pixels, (pixels.shape[1] // across, pixels.shape[0] // down))
         to_source = stretch(1 / across, 1 / down) @ to_source
     whole = stretch(pixels.shape[1] / doubled[0], pixels.shape[0] / doubled[1])
     # Where both do the same, resizing is the quicker: it reads the picture row by row.

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ism_desktop.core import subspace
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
@@ -15,13 +14,11 @@ from ism_desktop.paper.finetune import run_finetune
 from ism_desktop.paper.protocol import Result, Settings, Split, assess, training_set
 from ism_desktop.paper.subspaces import CS, Subspaces
 from ism_desktop.storage.documents import Damaged, read_document, write_document
-from ism_desktop.storage.files import sha256
 from ism_desktop.storage.folders import cache_folder
+from ism_desktop.storage.resources import source_key
 from ism_desktop.storage.weights import find_weights
 
 METHODS = "finetune", "sm", "ssad", "ism", "ism_layers"
-# With twice the settings and as few anomalies, the very best of them is mostly luck.
-_LAYERS_MARGIN = 0.01
 
 Results = dict[str, list[list[Result]]]
 """For each method, for each normal class, for each repeat."""
@@ -30,10 +27,8 @@ Results = dict[str, list[list[Result]]]
 class Experiment:
     def __init__(self, data: Dataset, finetune_px: int, progress: Progress) -> None:
         self._data, self._finetune_px, self._progress = data, finetune_px, progress
-        # A changed method must not be answered from the results of the old one.
-        sources = [Path(subspace.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
-        key = sha256(data.checksum().encode() + b"".join(path.read_bytes() for path in sources))
-        self._folder = cache_folder() / "paper" / "results" / key[:32]
+        made_by = source_key("core/network.py", "core/rates.py", "core/subspace.py", "paper/*.py")
+        self._folder = cache_folder() / "paper" / "results" / f"{data.checksum()[:16]}-{made_by}"
 
     def run(self, methods: Sequence[str], repeats: int) -> Results:
         classes = range(len(self._data.classes))
@@ -64,8 +59,8 @@ class Experiment:
             train, test = (each[:, LAYERS[PAPER_LAYER]] for each in self._features)
             return run_ssad(train, test, split)
         if method == "ism_layers":
-            return self._subspaces.run(split, tuple(LAYERS), CS, _LAYERS_MARGIN)
-        return self._subspaces.run(split, [PAPER_LAYER], CS if method == "ism" else (0.0,), margin=0)
+            return self._subspaces.run(split, tuple(LAYERS), CS)
+        return self._subspaces.run(split, [PAPER_LAYER], CS if method == "ism" else (0.0,))
 
     @cached_property
     def _weights(self) -> Path:

@@ -13,6 +13,7 @@ from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Array
 from ism_desktop.storage.files import replacing, sha256
 from ism_desktop.storage.folders import cache_folder
+from ism_desktop.storage.resources import source_key
 from ism_desktop.storage.weights import SHA256
 
 INPUT_PX = 128
@@ -36,17 +37,18 @@ def network_input(pictures: Array, side_px: int) -> Tensor:
 def extract(pictures: Array, weights: Path, stage: str, progress: Progress) -> Array:
     """float16 (pictures, the columns of `LAYERS`). An interrupted run loses at most one file's worth."""
     network = cache(lambda: resnet50(weights).to(device(), memory_format=torch.channels_last))
-    blocks = []
+    blocks, made_by = [], SHA256 + source_key("core/network.py", "paper/features.py")
     for start in range(0, len(pictures), _PER_FILE):
         block = pictures[start : start + _PER_FILE]
-        key = sha256(f"{SHA256} {INPUT_PX} {LAYERS} {block.shape}".encode() + block.tobytes())
+        key = sha256(f"{made_by} {block.shape}".encode() + block.tobytes())
         path = cache_folder() / "paper" / "features" / f"{key[:32]}.npy"
-        if not path.exists():
+        try:
+            blocks.append(np.load(path))
+        except (FileNotFoundError, ValueError, EOFError):
             progress(stage, start, len(pictures))
-            features = _features(network(), block)
+            blocks.append(_features(network(), block))
             with replacing(path) as file:
-                np.save(file, features)
-        blocks.append(np.load(path))
+                np.save(file, blocks[-1])
     return np.concatenate(blocks)
 
 

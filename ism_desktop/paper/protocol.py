@@ -11,6 +11,8 @@ from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
 
 FOLDS = 4
+TIE = 0.01
+"""Four or five anomalies cannot tell apart AUCs that are nearer than this."""
 T = TypeVar("T")
 Settings = dict[str, float | str]
 
@@ -54,10 +56,10 @@ def training_set(data: Dataset, normal_class: int, repeat: int) -> Split:
     return Split(np.flatnonzero(data.train_labels == normal_class), np.array([random.choice(each) for each in others]))
 
 
-def best(aucs: Mapping[T, Sequence[float]], margin: float = 0) -> T:
-    """The first setting whose mean over the folds is within `margin` of the highest."""
+def best(aucs: Mapping[T, Sequence[float]]) -> T:
+    """The first setting whose mean over the folds ties with the highest."""
     means = {setting: float(np.mean(folds)) for setting, folds in aucs.items()}
-    enough = max(means.values()) - margin - 1e-9
+    enough = max(means.values()) - TIE
     return next(setting for setting, mean in means.items() if mean >= enough)
 
 

@@ -13,12 +13,13 @@ from ism_desktop.paper.protocol import Settings, Split, best
 
 # The grids of the ISM paper. A tie goes to the earlier.
 GAMMAS, TRADE_OFFS = (1.0, 10.0, 0.1, 100.0, 0.01), (0.1, 1.0, 0.01)
+KAPPA = 1.0
 
 
 class Ssad:
     """The convex form, on a kernel matrix with a constant diagonal. It solves the dual problem
 
-    minimise ½ Σ aᵢ aⱼ yᵢ yⱼ Kᵢⱼ, where Σ yᵢ aᵢ = 1, the labelled aᵢ sum to `kappa` or more, and 0 ≤ aᵢ ≤ `trade_off`.
+    minimise ½ Σ aᵢ aⱼ yᵢ yⱼ Kᵢⱼ, where Σ yᵢ aᵢ = 1, the labelled aᵢ sum to `KAPPA` or more, and 0 ≤ aᵢ ≤ `trade_off`.
     """
 
     weights_: Array
@@ -27,8 +28,8 @@ class Ssad:
     margin_: float
     """Labelled samples lie this far on their own side of the threshold, or pay for it."""
 
-    def __init__(self, trade_off: float, kappa: float = 1.0) -> None:
-        self.trade_off, self.kappa = trade_off, kappa
+    def __init__(self, trade_off: float) -> None:
+        self.trade_off = trade_off
 
     def fit(self, kernel: Array, labels: Array) -> Self:
         """A label is 1 for normal, -1 for anomalous and 0 for unknown. Raises ValueError if there is no solution."""
@@ -40,7 +41,7 @@ class Ssad:
             A=np.asfortranarray(signs[None]),
             b=np.ones(1),
             G=np.asfortranarray(abs(labels)[None], float),
-            h_l=np.array([self.kappa if labels.any() else -1.0]),
+            h_l=np.array([KAPPA if labels.any() else -1.0]),
             h_u=np.array([np.inf]),
             x_l=np.zeros(count),
             x_u=np.full(count, self.trade_off),

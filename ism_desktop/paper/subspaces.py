@@ -11,7 +11,7 @@ from ism_desktop.core.subspace import ImprovedSubspace, ReducedProblem, Spectrum
 from ism_desktop.paper.features import LAYERS
 from ism_desktop.paper.protocol import FOLDS, Settings, Split, best
 
-# The paper's grids. A few anomalies often leave a tie, which goes to the earlier: the larger eta, and a middling C.
+# The paper's grids. A tie goes to the earlier: the larger eta, and a middling C.
 ETAS = 0.99, 0.95, 0.90, 0.85, 0.80
 CS = 0.1, 0.09, 0.2, 0.08, 0.07, 0.06, 0.05, 0.3, 0.04, 0.03, 0.4, 0.02, 0.5, 0.01
 
@@ -24,10 +24,10 @@ class Subspaces:
         self._spectrum = lru_cache((FOLDS + 1) * len(LAYERS))(self._good_spectrum)
         self.grid = lru_cache(len(LAYERS))(self._validate)
 
-    def run(self, split: Split, layers: Sequence[str], cs: tuple[float, ...], margin: float) -> tuple[Array, Settings]:
+    def run(self, split: Split, layers: Sequence[str], cs: tuple[float, ...]) -> tuple[Array, Settings]:
         """The test pictures' scores, and the settings that the training set chose."""
         grids = {layer: self.grid(split, layer, cs) for layer in layers}
-        eta, layer, c = best({(e, layer, c): grids[layer][e, c] for e in ETAS for layer in layers for c in cs}, margin)
+        eta, layer, c = best({(e, layer, c): grids[layer][e, c] for e in ETAS for layer in layers for c in cs})
         good = self._spectrum(layer, tuple(split.normal))
         model = ImprovedSubspace(eta, c).fit_exactly(good, self._rows(layer, split.anomalies))
         scores = model.score_samples(self._test[:, LAYERS[layer]].astype(np.float32))

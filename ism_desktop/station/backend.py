@@ -72,4 +72,12 @@ def has_gpu() -> bool:
         return False
     import torch
 
-    return torch.cuda.is_available()
+    if not torch.cuda.is_available():
+        return False
+    # That is also true of a card that is too old for this build of torch.
+    try:
+        ones = torch.ones(1, 1, 3, 3, dtype=torch.float16, device="cuda")
+        return torch.nn.functional.conv2d(ones, ones).item() == 9
+    except RuntimeError:
+        logging.getLogger(__name__).exception("The GPU cannot be used")
+        return False

@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.extras import require
 from ism_desktop.core.model import Grid
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Frame
@@ -21,11 +20,12 @@ from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.station.backend import has_gpu, has_gpu_driver, open_backend
-from ism_desktop.station.links import LINKS
-from ism_desktop.storage import desk, history_search
-from ism_desktop.storage.folders import data_folder
+from ism_desktop.station.links import require_links
+from ism_desktop.storage import history_search
+from ism_desktop.storage.folders import claim_data_folder, data_folder
 from ism_desktop.storage.history import history_folder, reading
 from ism_desktop.storage.listing import walk_names
+from ism_desktop.storage.recipe_names import stored_recipes
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.retention import LEAST_FREE_BYTES
 from ism_desktop.storage.settings import StationSettings, read_settings
@@ -54,16 +54,21 @@ def _gpu(_: Progress) -> str:
     if has_gpu():
         return "An NVIDIA GPU can be used."
     if has_gpu_driver():
-        return "An NVIDIA driver is there, but PyTorch finds no GPU. To use one, install PyTorch's CUDA build for it."
+        return "An NVIDIA driver is there, but this build of PyTorch can use no GPU. Install one that suits the card."
     return "There is no NVIDIA driver, so the CPU does the work."
 
 
+def has_screen() -> bool:
+    """Without one Qt aborts, and blames a missing library."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
 def _window(_: Progress) -> str:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+    if not has_screen():
         return "Not tried, since there is no screen. The commands need none."
     # Qt ends the process when it cannot start.
     script = "from PySide6.QtWidgets import QApplication; QApplication()"
-    tried = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, errors="replace")
+    tried = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, errors="replace", timeout=60)
     if tried.returncode:
         cause = next((line for line in tried.stderr.splitlines() if "Error" in line or "qt.qpa" in line), "")
         raise Refusal(f"Qt does not start. Check the screen, and the system libraries of docs/install.md. {cause}")
@@ -86,16 +91,14 @@ def _disk(_: Progress) -> str:
 
 def _settings(_: Progress) -> str:
     settings = read_settings()
-    for name in (links := [name for name in LINKS if getattr(settings, name).on]):
-        require(name)
+    links = require_links(settings)
     if settings.source:
         settings.mode_for(settings.source, belt_shown=False)
     return f"They can be read. Links switched on: {', '.join(links) or 'none'}."
 
 
 def _recipes(_: Progress) -> str:
-    paths = {path for path in desk.recipes_folder().glob("[!.]*") if RecipeFolder(path).versions()}
-    paths |= set(map(Path, _readable_settings().recipes.values()))
+    paths = stored_recipes() | set(map(Path, _readable_settings().recipes.values()))
     for folder in map(RecipeFolder, sorted(paths)):
         folder.load(folder.latest())
     return f"Whole: {len(paths)}." if paths else "There are none in the data folder yet."
@@ -108,7 +111,7 @@ def _camera(progress: Progress) -> str:
     if source.kind is SourceKind.FOLDER:
         return f"{source.label} can be read, and holds {sum(1 for _ in walk_names(Path(source.address)))} pictures."
     try:
-        claim = desk.claim_data_folder()
+        claim = claim_data_folder()
     except Refusal:
         return f"{source.label} was not tried, since the station is open and may be using it."
     try:

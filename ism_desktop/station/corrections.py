@@ -13,7 +13,7 @@ from ism_desktop.station.context import Context
 from ism_desktop.station.draft import Draft
 from ism_desktop.station.lessons import Pile
 from ism_desktop.station.workbench import Workbench
-from ism_desktop.storage import desk, history_pictures
+from ism_desktop.storage import captures, history_pictures, recipe_names
 from ism_desktop.storage.history import reading
 from ism_desktop.storage.recipes import RecipeFolder
 
@@ -56,14 +56,14 @@ class Corrections:
             return
         on_line = self._context.station.recipe
         folder = on_line.folder if on_line and on_line.name == part.recipe else None
-        folder = folder or RecipeFolder(desk.recipes_folder() / part.recipe)
+        folder = folder or RecipeFolder(recipe_names.recipes_folder() / part.recipe)
         has_draft = self._bench.draft.recipe == folder.path
 
         def keep(_: Progress) -> tuple[Example, Lesson | None]:
             with reading(self._recorder.folder) as database:
                 if not history_pictures.picture_file(database, self._recorder.folder, part.number):
                     self._recorder.keep_picture(part.number, inspection)
-            example = desk.keep_capture(tr("part {}").format(part.number), pixels)
+            example = captures.keep_capture(tr("part {}").format(part.number), pixels)
             lesson = None if has_draft or not folder.versions() else lessons.continued(folder, folder.latest())
             return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), lesson
 

@@ -7,7 +7,8 @@ from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Lesson
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.storage.desk import keep_capture, recipes_folder
+from ism_desktop.storage.captures import keep_capture
+from ism_desktop.storage.recipe_names import recipes_folder
 
 _GOOD_PARTS = 80
 

@@ -9,10 +9,9 @@ import numpy as np
 from ism_desktop.core.parts import group_parts, likeness
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.rates import ErrorRate, auroc
-from ism_desktop.core.records import Array, Frame, Verdict
+from ism_desktop.core.records import Array, Verdict
 from ism_desktop.core.wording import tr
 from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.pictures import read_frame
 
 
@@ -63,17 +62,13 @@ def inspect_known(inspector: Inspector, good: Sequence[Path], bad: Sequence[Path
 
 
 def _outcomes(inspector: Inspector, files: Sequence[Path], progress: Progress) -> Outcomes:
-    def read(file: Path) -> tuple[Frame, Array | None]:
-        frame = read_frame(file, str(file))
-        return frame, None if frame.pixels is None else likeness(frame.pixels)
-
+    inspections = inspector.inspect_each(lambda file: read_frame(file, str(file)), files)
     scores, likenesses, faults = np.full(len(files), np.inf), {}, {}
-    for index, (frame, texture) in enumerate(tracked(prefetched(read, files), len(files), tr("Inspecting"), progress)):
-        inspection = inspector.inspect(frame)
-        if inspection.verdict is Verdict.FAULT:
+    for index, inspection in enumerate(tracked(inspections, len(files), tr("Inspecting"), progress)):
+        if inspection.verdict is Verdict.FAULT or inspection.frame.pixels is None:
             faults[files[index]] = inspection.reason
         else:
-            scores[index], likenesses[index] = inspection.score, texture
+            scores[index], likenesses[index] = inspection.score, likeness(inspection.frame.pixels)
     parts = -1 - np.arange(len(files))
     if likenesses:
         parts[list(likenesses)] = group_parts(np.array(list(likenesses.values())))

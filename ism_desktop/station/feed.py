@@ -1,6 +1,8 @@
 """The thread that reads a source, hands its frames to the trigger, and reconnects by itself."""
 
+import ctypes
 import logging
+import sys
 import threading
 from collections.abc import Callable
 
@@ -12,6 +14,7 @@ from ism_desktop.station.line import stopped
 from ism_desktop.station.triggers import Trigger
 
 SILENCE_S, SHARE_SILENCE_S = 2.5, 20.0
+_STAY_AWAKE = ctypes.c_uint32(0x80000001)
 _RETRIES_S = (0.2, 0.5, 1.0, 2.0)
 
 
@@ -54,6 +57,8 @@ class Feed:
         if self._after:
             self._after.join(2)
         self._after = None  # It holds its recipe's model.
+        if sys.platform == "win32":
+            ctypes.windll.kernel32.SetThreadExecutionState(_STAY_AWAKE)  # For as long as this thread lives.
         failures, stop = 0, self.trigger.stop
         while not stop.is_set():
             try:

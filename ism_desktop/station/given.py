@@ -13,6 +13,7 @@ from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Frame, Pixels, Spot
 from ism_desktop.core.wording import tr
 from ism_desktop.storage.clicks import read_clicks
+from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.pictures import encode_png, read_frame
 
 Pictures = str | PathLike[str] | Iterable[str | PathLike[str] | Pixels]
@@ -22,7 +23,10 @@ Clicks = str | PathLike[str] | Sequence[ArrayLike]
 def as_frame(picture: str | PathLike[str] | ArrayLike) -> Frame:
     if isinstance(picture, str | PathLike):
         return read_frame(Path(picture), str(picture))
-    array = np.asarray(picture)
+    try:
+        array = np.asarray(picture)
+    except ValueError:
+        array = np.asarray(picture, object)
     if array.size and array.ndim > 1 and array.shape[2:] in ((), (1,), (3,)) and array.dtype in ("u1", "u2"):
         # A view, so that the caller's own array stays writable.
         return Frame("array", np.ascontiguousarray(array[..., 0] if array.shape[2:] == (1,) else array).view())
@@ -30,17 +34,30 @@ def as_frame(picture: str | PathLike[str] | ArrayLike) -> Frame:
     return Frame("array", fault=tr("The array is {}. Give uint8 or uint16, as grey or RGB.").format(found))
 
 
+def several(pictures: Pictures) -> Iterable[str | PathLike[str] | Pixels]:
+    """A path and a single picture can be iterated too, by letter and by row."""
+    if isinstance(pictures, str | PathLike):
+        return find_pictures([_named(pictures)])
+    if isinstance(pictures, np.ndarray) and (pictures.ndim < 3 or pictures.shape[2:] in ((1,), (3,))):
+        raise Refusal(f"The pictures are one array of {pictures.shape}. Give a list of pictures.")
+    return pictures
+
+
+def _named(path: str | PathLike[str]) -> Path:
+    if path == "":
+        raise Refusal("A path to pictures is empty. Name a folder, or leave it out.")
+    return Path(path)
+
+
 def as_files(pictures: Pictures, scratch: Path) -> list[Path]:
     """A recipe stores its pictures as files, so arrays are written to `scratch` first."""
     if isinstance(pictures, str | PathLike):
-        return [Path(pictures)]
-    if isinstance(pictures, np.ndarray) and (pictures.ndim < 3 or pictures.shape[2:] == (3,)):
-        raise Refusal(f"The {scratch.name} pictures are one array of {pictures.shape}. Give a list of pictures.")
+        return [_named(pictures)]
     scratch.mkdir()
     files = []
-    for index, picture in enumerate(pictures):
+    for index, picture in enumerate(several(pictures)):
         if isinstance(picture, str | PathLike):
-            files.append(Path(picture))
+            files.append(_named(picture))
         elif (frame := as_frame(picture)).pixels is None:
             raise Refusal(f"{scratch.name}[{index}]: {frame.fault}")
         else:

@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,7 +20,7 @@ from ism_desktop.core.wording import tr
 from ism_desktop.station.prefetch import prefetched
 
 T = TypeVar("T")
-_BATCH_BYTES = 500_000_000
+_BATCH_PX = 150_000_000
 _SHADE_TOLERANCE = 1.6
 # ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
 _CELL_CENTRE = shift(-0.25, -0.25)
@@ -71,16 +72,12 @@ class Inspector:
 
     def inspect_each(self, read: Callable[[T], Frame], items: Iterable[T]) -> Iterator[Inspection]:
         """The same for many, in order. They are read and shrunk ahead of the network, which a GPU runs in batches."""
-        count = max(1, self.backend.batch // self._lens.view.framing.detail**2)
-        batch: list[_Ready | Inspection] = []
-        held_bytes = 0
-        for item in prefetched(lambda item: self._prepare(read(item)), items):
-            batch.append(item)
-            held_bytes += 0 if item.frame.pixels is None else item.frame.pixels.nbytes
-            if len(batch) == count or held_bytes > _BATCH_BYTES:
-                yield from self._finish(batch, count)
-                batch, held_bytes = [], 0
-        yield from self._finish(batch, count)
+        view = self._lens.view
+        fitting = _BATCH_PX // math.prod(view.picture_size)
+        count = max(1, min(self.backend.batch // view.framing.detail**2, fitting))
+        ready = prefetched(lambda item: self._prepare(read(item)), items)
+        while batch := list(islice(ready, count)):
+            yield from self._finish(batch) if 1 < count == len(batch) else (self._finish([each])[0] for each in batch)
 
     def _prepare(self, frame: Frame) -> _Ready | Inspection:
         if frame.pixels is None or frame.fault:
@@ -90,19 +87,21 @@ class Inspector:
         except Exception as error:
             return self._fault(frame, _reason(error, frame))
 
-    def _finish(self, batch: Sequence[_Ready | Inspection], count: int = 1) -> list[Inspection]:
+    def _finish(self, batch: Sequence[_Ready | Inspection]) -> list[Inspection]:
         try:
-            scored = iter(self._score([item.prepared.pixels for item in batch if isinstance(item, _Ready)], count))
+            scored = iter(self._score([item.prepared.pixels for item in batch if isinstance(item, _Ready)], len(batch)))
             return [self._judge(*item, *next(scored)) if isinstance(item, _Ready) else item for item in batch]
         except Exception as error:
-            return [self._fault(item.frame, _reason(error, item.frame)) for item in batch]
+            reason = _reason(error, batch[0].frame)
+        # A GPU with no room for a batch may still take its pictures one by one.
+        return [self._finish([item])[0] for item in batch] if len(batch) > 1 else [self._fault(batch[0].frame, reason)]
 
     def _score(self, pictures: list[Array], count: int) -> list[tuple[float, Array]]:
-        # Setting a GPU up for a batch takes seconds, so it is done for one size only.
-        if not 1 < count == len(pictures):
+        if count == 1 or not pictures:
             return [self.scorer(picture) for picture in pictures]
+        # Setting a GPU up takes seconds for each size of batch, so the places of unreadable pictures are filled.
         self._batch_scorer = self._batch_scorer or Scorer(self.backend, self._lens, self.recipe.model, count)
-        return self._batch_scorer.each(np.stack(pictures))
+        return self._batch_scorer.each(np.stack(pictures + pictures[:1] * (count - len(pictures))))
 
     def _judge(self, frame: Frame, prepared: Prepared, score: float, scores: Array) -> Inspection:
         pixels = frame.pixels

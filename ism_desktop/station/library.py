@@ -12,7 +12,7 @@ from ism_desktop.core.wording import tr
 from ism_desktop.station.context import Context
 from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.station.workbench import Workbench
-from ism_desktop.storage import archive, desk
+from ism_desktop.storage import archive, recipe_names
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.recipes import RecipeFolder
 
@@ -84,7 +84,7 @@ class Library:
 
     def rename(self, path: Path, name: str) -> None:
         self._require_idle(path, may_run=False)
-        target, number = path.with_name(desk.new_recipe_path(name).name), self._station.settings.number_of(path)
+        target, number = path.with_name(recipe_names.new_recipe_path(name).name), self._station.settings.number_of(path)
         if target.exists():
             raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
         rename(path, target)
@@ -95,7 +95,7 @@ class Library:
 
     def duplicate(self, path: Path) -> None:
         self._context.engineer.require()
-        target = unused_path(desk.recipes_folder() / path.name)
+        target = unused_path(recipe_names.recipes_folder() / path.name)
         work = partial(archive.copy_recipe, path, target)
         self._context.reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
 
@@ -108,7 +108,7 @@ class Library:
     def take_in(self, file: Path) -> None:
         """Import it under its file's name, beside any recipe of that name."""
         self._context.engineer.require()
-        target = unused_path(desk.recipes_folder() / desk.tidy_name(file.stem))
+        target = unused_path(recipe_names.recipes_folder() / recipe_names.tidy_name(file.stem))
 
         work = partial(archive.import_recipe, file, target)
         self._context.reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
@@ -133,7 +133,7 @@ class Library:
 
 
 def _entries(others: set[Path]) -> tuple[Entry, ...]:
-    folders = (RecipeFolder(path) for path in others | set(desk.recipes_folder().glob("[!.]*")))
+    folders = (RecipeFolder(path) for path in others | recipe_names.stored_recipes())
     entries = (Entry(f.path, tuple(_version(f, n) for n in f.versions()[::-1][:_VERSIONS_LISTED])) for f in folders)
     return tuple(sorted((entry for entry in entries if entry.versions), key=lambda entry: entry.path.name.casefold()))
 

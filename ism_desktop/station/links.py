@@ -14,6 +14,13 @@ PLC_LINKS = ("modbus", "opcua")
 LINKS = (*PLC_LINKS, "mqtt")
 
 
+def require_links(settings: StationSettings) -> list[str]:
+    """Those that are switched on. Raises `Refusal` if one's library is missing."""
+    for name in (names := [name for name in LINKS if getattr(settings, name).on]):
+        require(name)
+    return names
+
+
 def _modbus(control: Control, settings: StationSettings) -> Output:
     from ism_desktop.devices.outputs.modbus import ModbusOutput
 

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ from ism_desktop.core.progress import Progress, silent
 from ism_desktop.core.records import Inspection, Pixels
 from ism_desktop.core.wording import tr
 from ism_desktop.station.backend import open_backend
-from ism_desktop.station.given import as_frame
+from ism_desktop.station.given import Pictures, as_frame, several
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
 from ism_desktop.station.teacher import Teacher
@@ -42,9 +42,9 @@ class OpenRecipe:
         """Judge a file, or an array of uint8 or uint16: (height, width) for grey, (height, width, 3) for RGB."""
         return self.inspector.inspect(as_frame(picture))
 
-    def inspect_each(self, pictures: Iterable[str | PathLike[str] | Pixels]) -> Iterator[Inspection]:
-        """The same for many, in order, and faster. They are taken a little ahead, so each array must be its own."""
-        return self.inspector.inspect_each(as_frame, pictures)
+    def inspect_each(self, pictures: Pictures) -> Iterator[Inspection]:
+        """The same for a folder or a list, in order. It reads a little ahead, so do not reuse an array."""
+        return self.inspector.inspect_each(as_frame, several(pictures))
 
 
 def load(

@@ -11,11 +11,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Part, Purpose
-from ism_desktop.core.records import Inspection, WatchedFile, clock
+from ism_desktop.core.records import Inspection, clock
 from ism_desktop.core.wording import tr
+from ism_desktop.station.ledger import FileLedger
 from ism_desktop.station.picture_store import PictureStore
 from ism_desktop.storage import history_pictures, history_search, retention
-from ism_desktop.storage.history import History, fact, history_folder, judged_file, reading
+from ism_desktop.storage.history import History, fact, history_folder, reading
 from ism_desktop.storage.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
 
@@ -29,8 +30,6 @@ _GATHER_S, _RETRY_S, _TRIM_S, _ALARM_S, _FLUSH_S = 0.05, 1.0, 10.0, 60.0, 0.6
 
 
 class Recorder:
-    """Also the ledger of watched folders: a file and its verdict are stored in one transaction."""
-
     def __init__(self, keep: Retention, stored: Stored | None = None) -> None:
         self.keep, self.folder, self.pictures = keep, history_folder(), PictureStore()
         self._stored = stored
@@ -38,13 +37,11 @@ class Recorder:
         self._incoming: deque[Part] = deque(maxlen=_HELD)
         self._unsaved: deque[Part] = deque(maxlen=_HELD)
         self._changes: deque[_Change] = deque(maxlen=_HELD)
-        self._files: dict[tuple[str, str], tuple[int, WatchedFile]] = {}
+        self.ledger = FileLedger(self.folder, self._forget_files)
         self._failure, self._low, self._dropped, self._dropped_at = "", False, 0, -_ALARM_S
         self._last_at = self._turned_at = self._retry_at = self._trim_at = clock()
         self._wake = threading.Event()
         self._close_by: float | None = None
-        self._reader_lock, self._reader_stack = threading.Lock(), contextlib.ExitStack()
-        self._reader: sqlite3.Connection | None = None
         last = 0
         with contextlib.suppress(OSError, sqlite3.Error):  # The thread tries again, and raises the alarm.
             last = history_search.last_number(self._opened().database)
@@ -71,7 +68,7 @@ class Recorder:
 
     def record(self, part: Part, inspection: Inspection) -> None:
         if file := inspection.frame.file:
-            self._files[file.folder, file.name] = part.number, file
+            self.ledger.add(part.number, file)
         self._incoming.append(part)
         if part.purpose is not Purpose.TEACHING:
             self.pictures.add(part.number, inspection)
@@ -105,25 +102,15 @@ class Recorder:
         with reading(self.folder) as database:
             return history_pictures.as_judged(database, self.folder, part)
 
-    def judged(self, folder: str, name: str) -> WatchedFile | None:
-        if waiting := self._files.get((folder, name)):
-            return waiting[1]
-        with self._reader_lock:
-            if self._history is None:  # There may be no database yet, and its absence must not be remembered.
-                with reading(self.folder) as database:
-                    return judged_file(database, folder, name)
-            self._reader = self._reader or self._reader_stack.enter_context(reading(self.folder))
-            return judged_file(self._reader, folder, name)
-
-    def tidy(self, folder: str, present: Collection[str]) -> None:
-        before = time.time() - 86_400 * self.keep.days
-        self.change(lambda history: history.forget_files(folder, present, before))
-
     def close(self, timeout_s: float) -> bool:
         self._close_by = clock() + timeout_s
         self._wake.set()
         self._thread.join(timeout_s + 0.5)
         return not self._thread.is_alive()
+
+    def _forget_files(self, folder: str, present: Collection[str]) -> None:
+        before = time.time() - 86_400 * self.keep.days
+        self.change(lambda history: history.forget_files(folder, present, before))
 
     def _run(self) -> None:
         while self._close_by is None:
@@ -134,8 +121,7 @@ class Recorder:
         while self._turn(paused=clock() < flush_by) and clock() < self._close_by:
             pass
         self._numbers.close(self._next_number)
-        with self._reader_lock:
-            self._reader_stack.close()
+        self.ledger.close()
         if self._history:
             self._history.close()
 
@@ -169,20 +155,13 @@ class Recorder:
         if not (parts or changes):
             self._failure = ""
             return
-        last = parts[-1].number if parts else 0
-        files = [(key, entry) for key, entry in self._files.copy().items() if entry[0] <= last]
-        with history.transaction():
+        with self.ledger.transaction(history, parts[-1].number if parts else 0):
             history.add_parts(parts)
-            for _, (_, file) in files:
-                history.add_file(file, time.time())
             for index in range(changes):
                 self._changes[index](history)
         self._unsaved.clear()
         for _ in range(changes):
             self._changes.popleft()
-        for key, entry in files:
-            if self._files[key] is entry:
-                del self._files[key]
         self._failure = ""
 
     def _write_picture(self, paused: bool) -> bool:

@@ -36,7 +36,7 @@ def notices_of(station: "Station") -> tuple[Notice, ...]:
 
 def signals_of(station: "Station") -> Signals:
     feed, recipe, verdicts, notices = station.feed, station.recipe, station.tally.verdicts, notices_of(station)
-    well = feed is not None and feed.well and feed.trigger.order.for_plc and not station.doubt
+    well = feed is not None and feed.well and feed.trigger.order.for_plc and not feed.trigger.order.doubt
     turning = clock() - station.line.alive_at < station.settings.deadline_ms / 1000 + 0.5
     worst = notices[0].severity if notices else Severity.NOTE
     return Signals(
@@ -63,7 +63,7 @@ def signals_of(station: "Station") -> Signals:
 
 def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
     feed, lookout = station.feed, station.lookout
-    yield Severity.FAULT, "window", station.doubt
+    yield Severity.FAULT, "window", station.doubt if station.running else ""
     yield Severity.FAULT, "recipe", station.switch_failure
     if clock() - station.line.alive_at > station.line.hung_s / 2:
         yield Severity.FAULT, "inspection", tr("The inspection is not answering.")

@@ -125,8 +125,8 @@ class Review:
                 return question(database, which)
 
         def failed(reason: str) -> None:
-            # Or they would be asked for again and again.
-            self.overview, self.page = Overview(), replace(self.page, emptied_by=())
+            if which is self.which:  # Empty, or they would be asked for again and again.
+                self.overview, self.page = Overview(), Page()
             self._context.messages.refuse(reason)
 
         self._context.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)

@@ -10,6 +10,7 @@ from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.core.wording import tr
 from ism_desktop.station.acceptance import accept
+from ism_desktop.station.approval import Approval
 from ism_desktop.station.context import Context
 from ism_desktop.station.corrections import Corrections
 from ism_desktop.station.demo import demo_folder, demo_lesson, is_demo
@@ -26,7 +27,7 @@ from ism_desktop.station.teacher import Teacher
 from ism_desktop.station.teaching_camera import TeachingCamera
 from ism_desktop.station.workbench import Workbench
 from ism_desktop.station.worker import Job
-from ism_desktop.storage import desk
+from ism_desktop.storage import captures, desk, recipe_names
 from ism_desktop.storage.files import unused_path, write_atomically
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes import RecipeFolder
@@ -42,9 +43,12 @@ class Session(Context):
             text = tr("A draft could not be read. Its captured pictures are in {} until you delete {}.")
             self.messages.warn([text.format(damaged.with_name("captures"), damaged.name)])
         else:
-            desk.clear_captures(keep=found.draft)
-        draft = Draft(found.draft_name or desk.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved)
+            captures.clear_captures(keep=found.draft)
+        draft = Draft(
+            found.draft_name or recipe_names.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved
+        )
         self.bench = Workbench(self, draft)
+        self.approval = Approval(self, self.bench)
         self.camera, self.library = TeachingCamera(self, self.bench), Library(self, self.bench)
         self.corrections, self.check = Corrections(self, self.bench), PartCheck(self)
         self.spotlight, self.review = Spotlight(self), Review(self)
@@ -151,7 +155,7 @@ class Session(Context):
                 raise Refusal(tr("Choose a folder with a sub-folder called good, and others with the defects."))
             bad = [path for path in kinds if path not in good]
             test = accept(f"{name}, draft", taught.inspector, taught.lesson, good, bad, progress)
-            path = unused_path(data_folder() / "reports" / f"{desk.tidy_name(name)}.html")
+            path = unused_path(data_folder() / "reports" / f"{recipe_names.tidy_name(name)}.html")
             write_atomically(path, test.html().encode(errors="backslashreplace"))
             return path
 

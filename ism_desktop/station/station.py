@@ -28,7 +28,7 @@ from ism_desktop.station.status import Notice, Status
 from ism_desktop.station.tally import Judged, Tally
 from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
 from ism_desktop.storage import history_search
-from ism_desktop.storage.desk import claim_data_folder
+from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.history import reading
 from ism_desktop.storage.history_search import Filter
 from ism_desktop.storage.settings import StationSettings
@@ -116,6 +116,7 @@ class Station:
             if who != "PLC" and self.switching:
                 self.source, self._resume_after_switch = source, True
                 return
+            self.doubt = self.doubt if self.running or who == "PLC" else ""
             purpose = Purpose.REPLAY if source.kind is SourceKind.REPLAY else Purpose.PRODUCTION
             if Purpose.REPLAY in (purpose, self.purpose):
                 self.tally = Tally() if purpose is Purpose.REPLAY else self._tally_so_far()
@@ -135,16 +136,15 @@ class Station:
     def stop(self, who: str = "") -> None:
         with self._lock:
             self._resume_after_switch &= who == "PLC"
-            self.doubt = self.doubt if who == "PLC" else ""
             if self.running:
                 self.recorder.note("stopped", who=who)
             if self.feed:
                 self.feed.stop()
 
     def distrust(self, reason: str) -> None:
-        """Something unforeseen has happened beside the line. Each part is a FAULT until somebody stops it."""
+        """Something unforeseen has happened beside the line. Each part is a FAULT until somebody starts it anew."""
         with self._lock:
-            if self.running:
+            if self.running or self.switching:
                 self.doubt = reason
                 self._renew_order()
 
@@ -217,7 +217,7 @@ class Station:
         camera: CameraSetup | None,
     ) -> None:
         settings = self.settings
-        source = create_source(choice, source_mode, self.recorder, camera, settings.trigger_line, self._watched)
+        source = create_source(choice, source_mode, self.recorder.ledger, camera, settings.trigger_line, self._watched)
         if self.feed:
             self.feed.stop()
         self.source, self.mode, self.purpose = choice, mode, purpose
@@ -232,10 +232,11 @@ class Station:
         source, teaching = self.source, self.purpose is Purpose.TEACHING
         assert source is not None
         unheard = source.kind in (SourceKind.REPLAY, SourceKind.DEMO) or (teaching and self.mode is TriggerMode.KEY)
-        order = Order(None, "", 0, self.lot, self.purpose, source.simulated, not unheard, self.doubt)
+        order = Order(lot=self.lot, purpose=self.purpose, simulated=source.simulated, for_plc=not unheard)
         if self.recipe is None or teaching:
             return order
-        return replace(order, inspector=self.recipe.inspector, recipe=self.recipe.name, version=self.recipe.version)
+        recipe = self.recipe
+        return replace(order, inspector=recipe.inspector, recipe=recipe.name, version=recipe.version, doubt=self.doubt)
 
     def _renew_order(self) -> None:
         if self.feed and self.feed.running:

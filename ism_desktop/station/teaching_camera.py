@@ -20,7 +20,7 @@ from ism_desktop.station.lessons import Pile
 from ism_desktop.station.reading import plan_belt
 from ism_desktop.station.triggers import Automatic
 from ism_desktop.station.workbench import Workbench
-from ism_desktop.storage.desk import keep_capture
+from ism_desktop.storage.captures import keep_capture
 
 _WAITING_PICTURES = 16
 _EXPOSURE_STEP = 1.25

@@ -53,6 +53,9 @@ class Trigger:
 
     def _add(self, frame: Frame, deadline_s: float | None = None) -> Ticket | None:
         if not self.source.live:
+            # A file would get its FAULT for good. It can wait until the station is trusted again.
+            while self.order.doubt and frame.file and not self.stop.wait(_LONGEST_GAP_S):
+                pass
             self._line.wait_for_room(self.stop)
             deadline_s = math.inf
         if self.stop.is_set():

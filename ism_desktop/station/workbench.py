@@ -1,7 +1,7 @@
-"""Teaching in the window: a draft, its fit in the background, and the way from there to the line."""
+"""Teaching in the window: a draft, and its fit in the background."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,16 +12,14 @@ from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import clock
 from ism_desktop.core.wording import tr
 from ism_desktop.station import advice, lessons
-from ism_desktop.station.comparison import Comparison, compare
+from ism_desktop.station.comparison import Comparison
 from ism_desktop.station.context import Context
-from ism_desktop.station.demo import is_demo
 from ism_desktop.station.draft import Draft
 from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.lessons import Pile
-from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.station.teacher import Ranked, Taught, Teacher
 from ism_desktop.station.worker import Job
-from ism_desktop.storage import desk
+from ism_desktop.storage import recipe_names
 from ism_desktop.storage.recipes import RecipeFolder
 
 _SETTLING_S = 0.6
@@ -76,6 +74,10 @@ class Workbench:
     def proposal(self) -> Proposal | None:
         return self._proposal if self._proposal and self._proposal.lesson is self.draft.lesson else None
 
+    @proposal.setter
+    def proposal(self, proposal: Proposal | None) -> None:
+        self._proposal = proposal
+
     @property
     def suspects_first(self) -> tuple[Example, ...]:
         """The unsorted and then the good pictures, each with the most suspicious first."""
@@ -121,12 +123,12 @@ class Workbench:
         self._messages.withdraw(self._advised)
         self._proposal = None  # Corrections made elsewhere would outdate its comparison.
         if self._holding and not self.occupied and (teacher := self._teacher):
-            self._stop_background()
+            self.stop_background()
             self.preview, self._holding = None, False
             self._background = self._context.teaching.submit(lambda _: teacher.forget(), lambda _: None)
 
     def begin(self, draft: Draft) -> None:
-        self._stop_background()
+        self.stop_background()
         if draft.recipe != self.draft.recipe or draft.recipe is None:
             self.preview, self.ranks = None, {}
         self._messages.withdraw(self._advised)
@@ -145,7 +147,7 @@ class Workbench:
     def new_recipe(self) -> None:
         self._context.engineer.require()
         self.require_saved()
-        self.begin(Draft(desk.unused_recipe_name(), Lesson()))
+        self.begin(Draft(recipe_names.unused_recipe_name(), Lesson()))
 
     def require_saved(self) -> None:
         if self.draft.unsaved:
@@ -159,7 +161,7 @@ class Workbench:
         folder = RecipeFolder(draft.recipe) if draft.recipe else None
 
         def gone(reason: str) -> None:
-            self.begin(Draft(desk.unused_recipe_name(), Lesson()))
+            self.begin(Draft(recipe_names.unused_recipe_name(), Lesson()))
             self._messages.refuse(reason)
 
         self._context.files.submit(
@@ -175,62 +177,7 @@ class Workbench:
 
         self._context.files.submit(partial(lessons.gather, paths), add)
 
-    def propose(self, then: Callable[[], None]) -> None:
-        """Teach the draft thoroughly, and set it against the version before."""
-        path, lesson = self.draft.recipe or desk.new_recipe_path(self.draft.name), self.draft.lesson
-
-        def proposed(proposal: Proposal) -> None:
-            self._proposal = proposal
-            then() if self.proposal else self.propose(then)  # Something was added meanwhile.
-
-        self._stop_background()
-        self._context.teaching.submit(partial(self._teach, path, lesson), proposed)
-
-    def replaced_by(self, proposal: Proposal) -> str:
-        """The name of another recipe, if this one would take its place on the line."""
-        recipe = self._context.station.recipe
-        return recipe.name if recipe and recipe.folder.path != proposal.path and not is_demo(recipe.folder.path) else ""
-
-    def needs_pin(self, proposal: Proposal) -> bool:
-        """With a PIN set, an operator may only save corrections that loosen nothing, to the recipe on the line."""
-        comparison, by_hand = proposal.comparison, proposal.lesson.rule.by_hand is not None
-        guarded = comparison is None or by_hand or bool(comparison.risks or self.replaced_by(proposal))
-        return self._context.engineer.locked and guarded
-
-    def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
-        if (proposal := self.proposal) is None or self.occupied:
-            return
-        engineer, risks = self._context.engineer, proposal.comparison.risks if proposal.comparison else []
-        if signed := self.needs_pin(proposal):
-            engineer.unlock(pin)
-        elif risks:
-            engineer.require_signature(name, reason)
-        who, station = engineer.who or name.strip(), self._context.station
-        if signed:
-            engineer.lock()  # The PIN was for this version, and the engineer now walks away.
-
-        def save(progress: Progress) -> tuple[OpenRecipe, Lesson]:
-            folder, taught = RecipeFolder(proposal.path), proposal.taught
-            version = folder.save(taught.recipe, taught.lesson, progress)
-            detail = f"{folder.path.name} version {version}.", *risks, reason.strip(), *advice.outcome(taught)
-            station.recorder.note("version saved", " ".join(filter(None, detail)), who)
-            recipe = OpenRecipe(folder, version, taught.inspector.backend, taught.inspector)
-            return recipe, lessons.continued(folder, version)
-
-        def use(saved: tuple[OpenRecipe, Lesson]) -> None:
-            # Pictures that were still being added when the button was pressed stay in the draft.
-            self.draft.recipe = proposal.path
-            if self.draft.lesson is proposal.lesson:
-                self.begin(Draft(proposal.path.name, saved[1], proposal.path))
-            station.use(saved[0], who)
-            self._proposal = None
-            self._messages.warn(proposal.notes)
-            then()
-
-        self._stop_background()
-        self._context.teaching.submit(save, use)
-
-    def _stop_background(self) -> None:
+    def stop_background(self) -> None:
         if self._background:
             self._background.cancelled = True
         self._fitted = None
@@ -260,21 +207,13 @@ class Workbench:
 
     # The rest runs on the teaching worker.
 
-    def _ready_teacher(self, progress: Progress) -> Teacher:
+    def ready_teacher(self, progress: Progress) -> Teacher:
         self._holding = True
         self._teacher = self._teacher or Teacher(self._context.ready_backend(progress))
         return self._teacher
 
     def _fit(self, lesson: Lesson, progress: Progress) -> Taught:
-        return self._ready_teacher(progress).preview(lesson, progress)
+        return self.ready_teacher(progress).preview(lesson, progress)
 
     def _rank_rest(self, progress: Progress) -> Sequence[Ranked]:
-        return self._ready_teacher(progress).rank_rest(progress)
-
-    def _teach(self, path: Path, lesson: Lesson, progress: Progress) -> Proposal:
-        teacher = self._ready_teacher(progress)
-        taught = teacher.teach(lesson, progress)
-        notes, comparison = [*advice.failed_corrections(taught, progress), *taught.notes], None
-        if RecipeFolder(path).versions():
-            comparison = compare(load(path, backend=teacher.backend, progress=progress), taught, progress)
-        return Proposal(path, lesson, taught, notes, comparison)
+        return self.ready_teacher(progress).rank_rest(progress)

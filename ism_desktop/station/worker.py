@@ -35,10 +35,8 @@ class Job:
             self.deliver = partial(self._then, self._work(self._report))
         except Cancelled:
             self.deliver = lambda: None
-        except Refusal as error:
-            self.deliver = partial(self._failed, str(error))
-        except OSError as error:
-            self.deliver = partial(self._failed, str(Refusal.of_disk(error)))
+        except (Refusal, OSError) as error:
+            self.deliver = partial(self._failed, str(Refusal.of(error)))
         except Exception as error:
             logging.getLogger(__name__).exception("A job failed")
             self.deliver = partial(

@@ -11,22 +11,20 @@ from pathlib import Path
 
 import filelock
 
-import ism_desktop.core
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import file_sha256, sha256, write_atomically
 from ism_desktop.storage.folders import cache_folder
+from ism_desktop.storage.resources import PACKAGE, source_key
 from ism_desktop.storage.weights import SHA256
 
 _FILES = ("features.xml", "features.bin", "responses.xml", "responses.bin")
-_CORE = Path(ism_desktop.core.__file__).parent
 
 
 def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
-    # Whatever shapes the result is in its name, so a new release never runs an old network.
-    sources = b"".join((_CORE / name).read_bytes() for name in ("network.py", "backends/openvino_build.py"))
-    key = sha256(sources + f"{SHA256} {importlib.metadata.version('openvino')}".encode())[:12]
+    sources = source_key("core/network.py", "core/backends/openvino_build.py")
+    key = sha256(f"{sources} {SHA256} {importlib.metadata.version('openvino')}".encode())[:12]
     folder = cache_folder() / f"openvino-{precision}-{key}"
     if _is_whole(folder):
         return folder
@@ -66,7 +64,7 @@ def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> N
     module = "ism_desktop.core.backends.openvino_build"
     command = [sys.executable, "-X", "utf8", "-m", module, str(weights.absolute()), str(folder), precision]
     with tempfile.TemporaryFile() as output:
-        with subprocess.Popen(command, stdout=output, stderr=output, cwd=_CORE.parents[1]) as process:
+        with subprocess.Popen(command, stdout=output, stderr=output, cwd=PACKAGE.parent) as process:
             try:
                 while process.poll() is None:
                     _waiting(progress)

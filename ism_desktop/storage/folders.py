@@ -3,7 +3,11 @@
 import os
 from pathlib import Path
 
+import filelock
 import platformdirs
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.wording import tr
 
 _APP = "ism-desktop"
 
@@ -16,3 +20,20 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """The weights and their compiled forms, shared by all stations of one user."""
     return Path(os.environ.get("ISM_DESKTOP_CACHE") or platformdirs.user_cache_dir(_APP, appauthor=False)).absolute()
+
+
+def claim_data_folder() -> filelock.BaseFileLock:
+    """Two stations on one folder would overwrite each other's draft and give part numbers twice."""
+    if data_folder().drive.startswith("\\\\"):
+        raise Refusal(f"The history cannot be kept on the share {data_folder()}. Set ISM_DESKTOP_HOME to a local disk.")
+    data_folder().mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(data_folder() / "station.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise Refusal(
+            tr("A station is already open on {}. Close it, or give this one its own ISM_DESKTOP_HOME.").format(
+                data_folder()
+            )
+        ) from None
+    return lock

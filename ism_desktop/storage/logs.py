@@ -16,8 +16,22 @@ def log_file() -> Path:
 class _SharedFile(RotatingFileHandler):
     """Open only while writing: commands run beside the station, and Windows cannot rotate a file that is open."""
 
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        if not super().shouldRollover(record):
+            return False
+        self._let_go()
+        # A rotation that fails at its last step has already pushed out the oldest file.
+        try:
+            Path(self.baseFilename).replace(self.baseFilename)
+        except OSError:
+            return False
+        return True
+
     def emit(self, record: logging.LogRecord) -> None:
         super().emit(record)
+        self._let_go()
+
+    def _let_go(self) -> None:
         if self.stream:
             stream, self.stream = self.stream, None
             with contextlib.suppress(OSError):

@@ -114,8 +114,13 @@ def _is_plain(image: Image.Image) -> bool:
     """An upright BMP or TIFF of bare 8-bit values, as cameras write them."""
     tiles = image.tile  # type: ignore[attr-defined]
     bare = all(tile.codec_name == "raw" and tile.args[0] in ("L", "RGB", "BGR") for tile in tiles)
-    upright = image.format == "BMP" or (image.format == "TIFF" and image.getexif().get(_ORIENTATION, 1) == 1)
-    return upright and bare and image.mode in ("L", "RGB")
+    if not (bare and image.mode in ("L", "RGB")):
+        return False
+    if image.format == "TIFF":
+        tags, names = image.getexif(), ExifTags.Base
+        unsigned = 2 not in np.atleast_1d(tags.get(names.SampleFormat, 1))
+        return unsigned and tags.get(_ORIENTATION, 1) == 1 and names.TileWidth not in tags
+    return image.format == "BMP" and "dpi" in image.info  # The OS/2 kind has none, and comes out grey.
 
 
 def _with_opencv(data: bytes, image: Image.Image) -> Pixels:

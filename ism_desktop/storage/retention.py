@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 from typing import Any
 
-from ism_desktop.storage.files import remove
 from ism_desktop.storage.history import History
 from ism_desktop.storage.settings import Retention
 
@@ -52,16 +51,21 @@ def trim(history: History, keep: Retention, now: float) -> bool:
 def _drop_pictures(history: History, test: str, *values: Any, enough_bytes: float = float("inf")) -> bool:
     query = f"SELECT number, file, bytes FROM pictures CROSS JOIN parts USING (number) WHERE {_NOT_SPARED} AND {test}"
     rows = history.database.execute(f"{query} ORDER BY pictures.number LIMIT {_PICTURES_AT_ONCE}", values).fetchall()
+    dropped = False
     with history.transaction():
         for number, file, size in rows:
             # The file goes first, since on a full disk even deleting a row needs room.
-            remove(history.folder / file)
+            try:
+                (history.folder / file).unlink(missing_ok=True)
+            except PermissionError:
+                continue  # On Windows a viewer or a backup has it open. Its turn comes again.
+            dropped = True
             with contextlib.suppress(OSError):
                 (history.folder / file).parent.rmdir()
             history.database.execute("DELETE FROM pictures WHERE number = ?", (number,))
             if (enough_bytes := enough_bytes - size) <= 0:
                 break
-    return bool(rows)
+    return dropped
 
 
 def _drop_parts(history: History, test: str, *values: Any) -> bool:

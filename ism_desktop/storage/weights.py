@@ -63,13 +63,16 @@ def _download(path: Path, progress: Progress) -> None:
     stage = tr("Downloading the network's weights (MB)")
 
     class Reporter(tqdm):  # type: ignore[misc]
+        most = 0
+
         def __init__(self, *args: Any, **options: Any) -> None:
             self.received = options.get("initial", 0)
             super().__init__(disable=True)
 
         def update(self, n: int = 1) -> None:
             self.received += n
-            progress(stage, min(self.received, SIZE_BYTES) // 10**6, SIZE_BYTES // 10**6)
+            Reporter.most = max(Reporter.most, self.received)  # The hub may keep two bars, one behind the other.
+            progress(stage, min(Reporter.most, SIZE_BYTES) // 10**6, SIZE_BYTES // 10**6)
 
     progress(stage, 0, SIZE_BYTES // 10**6)
     options: dict[str, Any] = {"local_dir": path.parent, "force_download": path.exists(), "tqdm_class": Reporter}

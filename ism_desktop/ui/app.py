@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.station.checkup import has_screen
 from ism_desktop.station.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.window import MainWindow
@@ -18,14 +19,14 @@ _REFUSAL_MS = 20_000
 
 
 def run_window(demo: bool) -> int:
-    # Without a screen Qt aborts, and blames a missing library.
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+    if not has_screen():
         raise Refusal("There is no screen to open the window on. Start it from a desktop, or see `ism-desktop --help`.")
     session = _session()
     app = _application(session.station.settings.scale)
     theme.apply(app)
     window = MainWindow(session)
     sys.excepthook = window.report_error
+    app.aboutToQuit.connect(window.close)  # When Windows shuts down, `exec` may never return.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.quit())
     if demo:
@@ -45,13 +46,13 @@ def run_window(demo: bool) -> int:
 
 
 def _session() -> Session:
-    """Started from a menu there is no console, and a refusal would look as if nothing had happened."""
+    """Started from a Linux menu there is no terminal, and a refusal would look as if nothing had happened."""
     try:
         return Session()
     except (Refusal, OSError) as error:
-        if sys.stderr is None or not sys.stderr.isatty():
+        if sys.platform != "win32" and not sys.stderr.isatty():
             theme.apply(_application(0))
-            text = str(Refusal.of_disk(error) if isinstance(error, OSError) else error)
+            text = str(Refusal.of(error))
             box = QMessageBox(QMessageBox.Icon.Warning, "ISM Desktop", text, textFormat=Qt.TextFormat.PlainText)
             # Nobody may be there to close it.
             QTimer.singleShot(_REFUSAL_MS if QApplication.platformName() != "offscreen" else 0, box.close)

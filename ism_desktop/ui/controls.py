@@ -40,10 +40,8 @@ def attempt(widget: QWidget, action: Action) -> None:
     window.session.messages.clear()
     try:
         action()
-    except Refusal as error:
-        window.refuse(str(error))
-    except OSError as error:
-        window.refuse(str(Refusal.of_disk(error)))
+    except (Refusal, OSError) as error:
+        window.refuse(str(Refusal.of(error)))
 
 
 def shortcut(owner: QWidget, key: str, name: str, action: Action) -> None:

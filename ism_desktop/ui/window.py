@@ -119,7 +119,7 @@ class MainWindow(QMainWindow):
         if (trace := format_tb(traceback)) != self._last_trace:
             self._last_trace = trace
             logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
-        if station.doubt:
+        if station.doubt and station.running:
             self.message.show_message(Message(station.doubt, Level.FAULT), None)
             for tile in (self.tile, self.run.tile):
                 tile.show_state(LineState.FAULT)

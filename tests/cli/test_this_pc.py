@@ -12,7 +12,7 @@ from peers import MjpegCamera, program
 from ism_desktop.cli import history
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.storage import launchers
-from ism_desktop.storage.desk import claim_data_folder
+from ism_desktop.storage.folders import claim_data_folder
 
 
 def findings(result):

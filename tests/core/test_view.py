@@ -28,6 +28,13 @@ def test_a_hairline_survives_shrinking_wherever_it_lies(column):
     assert 0.5 < resize(picture, (256, 256))[100].sum() / (255 * 256 / 3000) < 1.6
 
 
+@given(st.integers(1100, 4200), st.booleans())
+def test_the_last_columns_of_any_picture_are_seen(width, lying):
+    picture = np.zeros((600, width), np.uint8)
+    picture[:, -4:] = 255
+    assert resize(picture.T.copy() if lying else picture, (256, 256)).max() > 0.6 * 255 * 4 * 256 / width
+
+
 def test_the_networks_pixels_are_spent_on_the_region():
     view = frame_view(Framing(regions=(Box(1000, 500, 400, 100),)), [(4000, 3000)], None)
     assert view.input_size == (512, 128)

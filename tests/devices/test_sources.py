@@ -6,7 +6,7 @@ import pytest
 from support import SHARED, encoded, needs_shared, save, wait_for, write_video
 
 from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.devices.sources import SourceLost
+from ism_desktop.devices.sources import SourceLost, folder
 from ism_desktop.devices.sources.folder import FolderSource
 from ism_desktop.devices.sources.simulated import SimulatedParts
 from ism_desktop.devices.sources.video import VideoFile
@@ -66,6 +66,21 @@ def test_a_camera_that_overwrites_one_file_gives_a_new_part_each_time(tmp_path):
         save(tmp_path / "latest.png", pixels)
         (frame,) = look()
         assert (frame.pixels == pixels).all()
+
+
+def test_a_bitmap_that_is_written_over_in_place_is_given_longer_than_a_new_one(tmp_path, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(folder, "clock", lambda: now[0])
+    look = watch(FolderSource(tmp_path, None, poll_s=0.03))
+    (tmp_path / "a.bmp").write_bytes(encoded(PIXELS, "BMP"))
+    assert len(look()) == 1
+    with (tmp_path / "a.bmp").open("r+b", buffering=0) as file:
+        file.write((data := encoded(255 - PIXELS, "BMP"))[:400_000])
+        assert look() == []
+        file.write(data[400_000:])
+    look()
+    now[0] = 1
+    assert np.array_equal([frame.pixels for frame in look()], [255 - PIXELS])
 
 
 def test_after_an_outage_only_the_new_files_are_judged(tmp_path):

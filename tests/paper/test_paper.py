@@ -143,13 +143,12 @@ def test_the_cheap_grid_is_the_estimator_and_the_choice_ignores_the_test_picture
             model = ImprovedSubspace(eta, c).fit(rows[taught.pictures, :2048], taught.anomalous)
             assert grid[eta, c][fold] == pytest.approx(model.score(rows[held.pictures, :2048], held.anomalous))
     for test in (rows, -rows[:3]):
-        chosen = Subspaces(rows, test).run(split, ["layer 4"], CS, 0)[1]
-        assert np.mean(grid[chosen["eta"], chosen["c"]]) == pytest.approx(max(map(np.mean, grid.values())))
+        chosen = Subspaces(rows, test).run(split, ["layer 4"], CS)[1]
+        assert (chosen["eta"], chosen["c"]) == best({(eta, c): grid[eta, c] for eta in ETAS for c in CS})
 
 
-def test_a_margin_keeps_the_earlier_setting():
-    aucs = {"a": [0.9, 0.9], "b": [0.9, 0.91], "c": [0.91, 0.9]}
-    assert (best(aucs), best(aucs, 0.01)) == ("b", "a")
+def test_a_near_tie_goes_to_the_earlier_setting():
+    assert best({"a": [0.9, 0.9], "b": [0.9, 0.92], "c": [0.92, 0.91]}) == "b"
 
 
 def cloud(seed, gamma):

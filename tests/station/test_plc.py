@@ -172,6 +172,19 @@ def test_a_result_that_is_overwritten_unread_is_an_overrun(wired):
     assert plc.read().overrun
 
 
+@pytest.mark.parametrize(
+    "write", [lambda client: client.write_register(2, 1), lambda client: client.write_coil(0, True)]
+)
+def test_a_single_write_does_not_count_as_having_read_a_result(wired, write):
+    plant, plc = wired(trigger="key", plc_timeout_s=60)
+    plc.until(lambda report: report.ready)
+    for count in (1, 2):
+        plant.trigger_by_hand()
+        stored_parts(count)
+        write(plc.client)
+    assert plc.read().overrun
+
+
 def test_a_plc_whose_heartbeat_has_stopped_is_not_told_ready(wired):
     _, plc = wired(plc_timeout_s=0.5)
     plc.until(lambda report: report.ready)

@@ -23,6 +23,14 @@ def test_arrays_teach_the_same_recipe_as_their_files(saved, parts, station, tmp_
     assert all(example.path.is_file() for example in recipe.folder.load_lesson(1).examples)
 
 
+def test_many_pictures_are_a_folder_or_a_list_and_never_the_rows_of_one(station, parts):
+    assert [result.verdict for result in station.inspect_each(str(parts.bad))] == ["NG"] * 5
+    picture = arrays(parts.new_good)[0]
+    assert [result.verdict for result in station.inspect_each([[[1, 2], [3]], picture])] == ["FAULT", "OK"]
+    with pytest.raises(ism_desktop.Refusal, match="one array"):
+        station.inspect_each(picture)
+
+
 PICTURE = np.zeros((40, 60, 3), np.uint8)
 
 
@@ -30,6 +38,7 @@ PICTURE = np.zeros((40, 60, 3), np.uint8)
     ("given", "cause"),
     [
         ({"good": PICTURE}, "Give a list of pictures"),
+        ({"good": ""}, "is empty"),
         ({"good": []}, "is empty"),
         ({"good": [PICTURE, PICTURE / 255]}, r"good\[1\]: The array is float64"),
         ({"good": [None]}, "The array is object"),

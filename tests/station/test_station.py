@@ -52,6 +52,18 @@ def test_the_watched_folder_gives_the_verdicts_of_the_acceptance_test(open_stati
     assert [part.score for part in stored_parts(10)] == [station.inspect(part.image).score for part in stored_parts()]
 
 
+def test_files_wait_while_the_station_is_in_doubt_and_are_judged_after_a_new_start(open_station, parts, tmp_path):
+    (share := tmp_path / "share").mkdir()
+    plant = open_station(share)
+    plant.distrust("an error")
+    shutil.copytree(parts.bad, share, dirs_exist_ok=True)
+    wait_for(lambda: plant.feed.latest)
+    assert (plant.status().fault, plant.signals().ready, plant.line.next_number) == ("an error", False, 1)
+    plant.stop()
+    plant.start(plant.source)
+    assert [part.verdict for part in stored_parts(5)] == ["NG"] * 5
+
+
 def test_a_file_name_that_is_no_text_is_stored_and_not_judged_again(open_station, parts, tmp_path):
     (share := tmp_path / "share").mkdir()
     shutil.copy(parts.new_good / "part 0.png", share / os.fsdecode(b"Pr\xfcfung.png"))

@@ -2,6 +2,7 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -65,6 +66,19 @@ def test_room_is_made_from_the_oldest_pictures_and_spared_ones_crowd_out_no_rows
     for number in range(14, 31):
         history.correct(number, Correction.DEFECT, "")
     assert len(trimmed(history, gigabytes=0.005)[0]) == 30
+
+
+def test_a_picture_that_is_held_open_holds_up_no_other(history, monkeypatch):
+    def unlink(path, missing_ok, really=Path.unlink):
+        if path.stem == "1":
+            raise PermissionError
+        really(path, missing_ok)
+
+    monkeypatch.setattr(retention, "LATEST_PARTS", 1)
+    for number in range(1, 5):
+        add(history, number, passing=True)
+    monkeypatch.setattr(Path, "unlink", unlink)
+    assert trimmed(history)[1] == [1, 4]
 
 
 def test_plain_passes_keep_their_pictures_only_while_they_are_the_latest(history, monkeypatch):

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import torch
 from torch import Tensor
@@ -11,6 +12,9 @@ from ism_desktop.core import network
 from ism_desktop.core.backends import FEATURES, input_shape
 from ism_desktop.core.model import Grid, Model, Responses
 from ism_desktop.core.records import Array
+
+_STREAMS = 32
+_graphs_by_stream: WeakValueDictionary[int, Callable[[], None]] = WeakValueDictionary()
 
 
 class TorchBackend:
@@ -72,7 +76,11 @@ class TorchBackend:
 
 
 def _recorded(step: Callable[[], None]) -> Callable[[], None]:
-    stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+    # Torch hands out 32 streams in turn, and a graph that is dropped frees the cuBLAS workspace of its stream.
+    for _ in range(_STREAMS):
+        stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        if stream.cuda_stream not in _graphs_by_stream:
+            break
     torch.cuda.synchronize()
     with torch.cuda.stream(stream):
         step()  # The libraries pick their kernels on first use, which a recording cannot do.
@@ -86,4 +94,5 @@ def _recorded(step: Callable[[], None]) -> Callable[[], None]:
         graph.replay()
         torch.cuda.current_stream().synchronize()
 
+    _graphs_by_stream[stream.cuda_stream] = replay
     return replay

@@ -67,7 +67,7 @@ class Handshake:
     """`send` is for any thread, and the rest for the link's own. The station is never called with the lock held."""
 
     def __init__(self, control: Control, timeout_s: float) -> None:
-        self._control, self._timeout_s = control, timeout_s
+        self._control, self.timeout_s = control, timeout_s
         self.commands, self.heard = Commands(), False
         self._lock = threading.Lock()
         self._results: deque[Part] = deque()
@@ -79,7 +79,7 @@ class Handshake:
     @property
     def lost(self) -> bool:
         """Once the PLC has shown a heartbeat only that counts, since another client's polling would hide its loss."""
-        return clock() - (self._beat_at or self._heard_at) > self._timeout_s
+        return clock() - (self._beat_at or self._heard_at) > self.timeout_s
 
     def send(self, part: Part) -> None:
         with self._lock:

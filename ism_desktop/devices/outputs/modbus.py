@@ -1,6 +1,8 @@
 """Modbus TCP. One table answers as holding and input registers, and bit by bit as coils and discrete inputs."""
 
+import socket
 import struct
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import astuple, fields
@@ -31,8 +33,12 @@ class ModbusOutput(PlcServer):
             SimData(REPORT_ADDRESS, _REPORT_WORDS, 0, DataType.REGISTERS, readonly=True),
         ]
         device = SimDevice(0, blocks, use_bit_addressing=True, action=self._access)
+        if sys.platform == "win32":
+            # There, the address reuse that pymodbus asks for would let two stations share a port.
+            family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+            socket.create_server((self.host, self.port), family=family).close()
         # A pulled cable leaves a connection open for ever, and there is room for only so many.
-        server = ModbusTcpServer(device, address=(self.host, self.port), max_silence=60)
+        server = ModbusTcpServer(device, address=(self.host, self.port), max_silence=max(60, self.handshake.timeout_s))
         await server.serve_forever(background=True)
         try:
             yield
@@ -43,12 +49,14 @@ class ModbusOutput(PlcServer):
         """The table is filled when it is read, so each read is current and of one piece."""
 
     async def _access(
-        self, function: int, _start: int, address: int, _count: int, table: list[int], values: list[Any] | None
+        self, function: int, _start: int, address: int, count: int, table: list[int], values: list[Any] | None
     ) -> None:
         """Runs before each read and write."""
         if values is None:
             self.handshake.hear()
-            table[REPORT_ADDRESS : REPORT_ADDRESS + _REPORT_WORDS] = _encode(self.handshake.report())
+            # A single write is read back, and that must not count as the PLC having seen a result.
+            if address + count > REPORT_ADDRESS:
+                table[REPORT_ADDRESS : REPORT_ADDRESS + _REPORT_WORDS] = _encode(self.handshake.report())
             return
         words = table[:_COMMAND_WORDS]
         if function in _BIT_WRITES:

@@ -123,6 +123,8 @@ class FolderSource:
         if waiting is None or waiting.stamp != stamp:
             self._waiting[name] = _Waiting(stamp, clock(), _inode(path), bool(waiting and waiting.unreadable))
             return None
+        if name in self._seen and clock() - waiting.since < self._poll_s:
+            return None  # Written over in place, its end may still be the last part's, which nothing would show.
         frame, data = Frame(str(path)), b""
         try:
             data = read_bytes(path)

@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from ism_desktop.core.records import Array, Pixels
+from ism_desktop.core.records import Array, Pixels, clock
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.devices.sources import CameraLost, Trouble
 from ism_desktop.devices.sources.industrial import Grab, IndustrialCamera
@@ -61,9 +61,10 @@ class GenICamCamera(IndustrialCamera):
         self._nodes.TriggerSoftware.execute()
 
     def grab(self, timeout_s: float) -> Grab | None:
-        # harvesters drops an incomplete picture by itself, which leaves a gap in the numbers.
+        due = clock() + 0.9 * timeout_s
         if (buffer := self._camera.try_fetch(timeout=timeout_s)) is None:
-            return None
+            # harvesters answers an incomplete picture as it does a timeout, only sooner.
+            return Grab(None, None) if clock() < due else None
         with buffer:
             part = buffer.payload.components[0]
             return Grab(buffer.module.frame_id, to_pixels(part.data, part.data_format, part.width, part.height))

@@ -29,8 +29,8 @@ _RATIOS = "BalanceRatio", "BalanceRatioAbs"
 
 @dataclass(frozen=True, eq=False)
 class Grab:
-    number: int
-    """The camera's own count of its pictures."""
+    number: int | None
+    """The camera's own count of its pictures, if this one tells it."""
     pixels: Pixels | None
     """None for a picture that did not arrive whole."""
 
@@ -106,16 +106,17 @@ class IndustrialCamera(ABC):
             yield Frame(self._name, grab.pixels, taken_at=fired)
 
     def _wired(self, stop: threading.Event) -> Iterator[Frame | None]:
-        last = None
+        last: int | None = None
         while not stop.is_set():
             if (grab := self.grab(_LOOK_S)) is None:
                 self.read("Width")
                 yield None
                 continue
             # A gap in the camera's count is pictures that it took and lost. A fall is its counter starting again.
-            lost = 0 if last is None else min(grab.number - last - 1, _LONGEST_GAP)
+            number = last + 1 if grab.number is None and last is not None else grab.number
+            lost = 0 if last is None or number is None else min(number - last - 1, _LONGEST_GAP)
             yield from (Frame(self._name) for _ in range(lost))
-            last = grab.number
+            last = number
             yield Frame(self._name, grab.pixels)
 
     def _set_up(self) -> Opened:

@@ -64,7 +64,7 @@ class UsbCamera:
         for side, length in zip(sides, wanted.size if wanted and wanted.size else (), strict=False):
             capture.set(side, length)
         for _ in range(0 if wanted else _SETTLING_FRAMES):
-            capture.grab()
+            capture.read()  # DirectShow waits for a picture only when it is read.
         size = int(capture.get(sides[0])), int(capture.get(sides[1]))
         refused += ["size"] if wanted and wanted.size not in (None, size) else []
         values = {}
@@ -72,10 +72,9 @@ class UsbCamera:
             goal = getattr(wanted, name, None)
             goal = next(iter(goal), None) if isinstance(goal, tuple) else goal
             goal = capture.get(control) if goal is None else goal
-            if automatic is not None:
-                capture.set(automatic, off)
+            locked = automatic is None or _switch_off(capture, automatic, off)
             # OpenCV reads -1 for what a camera does not have, and a fixed focus is no fault.
-            taken, locked = capture.set(control, goal), automatic is None or capture.get(automatic) in (off, -1)
+            taken = capture.set(control, goal)
             values[name] = capture.get(control) if taken or capture.get(control) != -1 else None
             if not locked or not math.isclose(-1 if (value := values[name]) is None else value, goal, rel_tol=0.02):
                 refused.append(name)
@@ -88,6 +87,12 @@ class UsbCamera:
     def _identity(self) -> str:
         device = _DEVICES / f"video{self._number}"
         return f"{_text(device / 'name')} {_text(device / 'device/../serial')}".strip() or f"USB {self._number}"
+
+
+def _switch_off(capture: cv2.VideoCapture, automatic: int, off: int) -> bool:
+    capture.set(automatic, off)
+    # DirectShow reads back its own flags, in which 2 is "manual".
+    return capture.get(automatic) in (off, -1) or (sys.platform == "win32" and capture.get(automatic) == 2)
 
 
 def _text(path: Path) -> str:

@@ -72,9 +72,13 @@ class TeachScreen(Screen):
 
         def proposed() -> None:
             proposal = self._bench.proposal
-            stops_line = proposal and self._session.station.running and self._bench.replaced_by(proposal)
-            if proposal and proposal.comparison is None and not (self._bench.needs_pin(proposal) or stops_line):
-                self._bench.save_and_use(self._saved)
+            stops_line = proposal and self._session.station.running and self._session.approval.replaced_by(proposal)
+            if (
+                proposal
+                and proposal.comparison is None
+                and not (self._session.approval.needs_pin(proposal) or stops_line)
+            ):
+                self._session.approval.save_and_use(self._saved)
             elif proposal:
                 self.show_step("saving")
 
@@ -84,7 +88,7 @@ class TeachScreen(Screen):
         if self._bench.proposal:
             proposed()
         elif not self._bench.occupied:
-            self._bench.propose(proposed)
+            self._session.approval.propose(proposed)
 
     def enter(self) -> None:
         if self.current == "camera" and self._bench.draft.lesson.examples:

@@ -54,7 +54,7 @@ class SavingStep(Step):
         if proposal is not self._shown:
             self._fill(proposal)
         risks, engineer = proposal.comparison.risks if proposal.comparison else [], self.session.engineer
-        needs_pin = self.bench.needs_pin(proposal)
+        needs_pin = self.session.approval.needs_pin(proposal)
         self.name.setVisible(bool(risks) and not engineer.has_pin)
         self.reason.setVisible(bool(risks))
         self.viewer.show_example(self.grid.current or next(iter(proposal.lesson.examples)), taught=proposal.taught)
@@ -66,7 +66,7 @@ class SavingStep(Step):
             step = tr("Press Save and use to put this recipe on the line.")
         else:
             step = tr("Both versions have judged the same pictures. If the new one is better, press Save and use.")
-        other = self.bench.replaced_by(proposal)
+        other = self.session.approval.replaced_by(proposal)
         change = [tr("This takes '{}' off the line.").format(other)] if other else []
         return Prompt(" ".join([*change, *risks, step]))
 
@@ -98,6 +98,8 @@ class SavingStep(Step):
         return Caption(f"{pair.before}→{pair.after}", (pair.after == "OK") == pair.defective)
 
     def _save(self) -> None:
-        save = partial(self.bench.save_and_use, self._saved, name=self.name.text(), reason=self.reason.text())
+        save = partial(
+            self.session.approval.save_and_use, self._saved, name=self.name.text(), reason=self.reason.text()
+        )
         proposal = self.bench.proposal
-        KeypadDialog(self, save) if proposal and self.bench.needs_pin(proposal) else save()
+        KeypadDialog(self, save) if proposal and self.session.approval.needs_pin(proposal) else save()
