@@ -24,8 +24,10 @@ def build(weights: Path, folder: Path, precision: str) -> None:
     features = openvino.convert_model(Features(weights), example_input=example, input=[1, -1, -1, 3])
     if precision == "int8":
         pictures = [_calibration_picture(seed)[None] for seed in range(_CALIBRATION_PICTURES)]
-        # Rounding the pooled cells would add noise to the residuals, and leaving them in float32 costs little time.
-        exact = nncf.IgnoredScope(types=["AvgPool", "Concat"])
+        # Rounding the picture again would clip its darkest and brightest greys, and rounding the pooled cells would
+        # add noise to the residuals. Leaving both in float32 costs little time.
+        first = next(node for node in features.get_ordered_ops() if node.get_type_name() == "Convolution")
+        exact = nncf.IgnoredScope(names=[first.friendly_name], types=["AvgPool", "Concat"])
         features = nncf.quantize(features, nncf.Dataset(pictures), subset_size=len(pictures), ignored_scope=exact)
     openvino.save_model(features, folder / "features.xml", compress_to_fp16=False)
 
@@ -52,8 +54,6 @@ def _calibration_picture(seed: int) -> Array:
     contrast = random.uniform(0.3, 1)
     picture = contrast * cv2.resize(canvas, (256, 256), interpolation=cv2.INTER_AREA).astype(np.float32)
     picture += random.uniform(0, 255 * (1 - contrast)) + random.normal(0, random.uniform(0, 8), (256, 256, 1))
-    # Ranges are averaged over the pictures, and defects in the darkest and brightest greys would be clipped away.
-    picture[0, :2] = [[0], [255]]
     return picture.clip(0, 255).astype(np.uint8)
 
 
