@@ -16,18 +16,19 @@ from ism_desktop.core.backends import FEATURES
 from ism_desktop.core.network import Features, Responses
 from ism_desktop.core.records import Array
 
-_CALIBRATION_PICTURES = 32
+_CALIBRATION_PICTURES = 20
 
 
 def build(weights: Path, folder: Path, precision: str) -> None:
     example = torch.zeros(1, 64, 64, 3, dtype=torch.uint8)
-    features = openvino.convert_model(Features(weights), example_input=example, input=[1, -1, -1, 3])
+    network = Features(weights)
+    if precision == "int8":
+        _take_whole_greys(network)
+    features = openvino.convert_model(network, example_input=example, input=[1, -1, -1, 3])
     if precision == "int8":
         pictures = [_calibration_picture(seed)[None] for seed in range(_CALIBRATION_PICTURES)]
-        # Rounding the picture again would clip its darkest and brightest greys, and rounding the pooled cells would
-        # add noise to the residuals. Leaving both in float32 costs little time.
-        first = next(node for node in features.get_ordered_ops() if node.get_type_name() == "Convolution")
-        exact = nncf.IgnoredScope(names=[first.friendly_name], types=["AvgPool", "Concat"])
+        # Rounding the pooled cells would add noise to the residuals, and leaving them in float32 costs little time.
+        exact = nncf.IgnoredScope(types=["AvgPool", "Concat"])
         features = nncf.quantize(features, nncf.Dataset(pictures), subset_size=len(pictures), ignored_scope=exact)
     openvino.save_model(features, folder / "features.xml", compress_to_fp16=False)
 
@@ -35,6 +36,40 @@ def build(weights: Path, folder: Path, precision: str) -> None:
     examples = {name: torch.ones(*shape, FEATURES) for name, shape in shapes.items()}
     responses = openvino.convert_model(Responses(), example_input=examples)
     openvino.save_model(responses, folder / "responses.xml", compress_to_fp16=False)
+
+
+def _take_whole_greys(network: Features) -> None:
+    """Fold the normalising into the first layer: int8 holds a picture's greys exactly, but not normalised ones."""
+    first, mean, gain = network.conv1, network.normalise.mean, network.normalise.gain
+    first.weight.copy_(_rounded_evenly(first.weight * gain))
+    first.bias -= (first.weight * mean).sum(dim=(1, 2, 3))
+    network.set_submodule("normalise", _Surround(mean.flatten(), first.padding[0]))
+    first.padding = 0
+
+
+class _Surround(torch.nn.Module):
+    """The first layer's padding. What was zero after normalising is the mean colour before it."""
+
+    def __init__(self, colour: torch.Tensor, width: int) -> None:
+        super().__init__()
+        self._colour, self._width = colour.round().byte(), width
+
+    def forward(self, pictures: torch.Tensor) -> torch.Tensor:
+        rows = self._colour.expand(1, self._width, pictures.shape[2], 3)
+        pictures = torch.cat([rows, pictures, rows], dim=1)
+        columns = self._colour.expand(1, pictures.shape[1], self._width, 3)
+        return torch.cat([columns, pictures, columns], dim=2).permute(0, 3, 1, 2).float()
+
+
+def _rounded_evenly(filters: torch.Tensor) -> torch.Tensor:
+    """To the 7 bits that NNCF gives the first layer, passing each rounding error on to the next weight.
+
+    Rounded one by one, an edge filter would no longer add up to zero, and would respond to a plain bright surface.
+    """
+    weights = filters.double().flatten(1)
+    step = weights.abs().amax(dim=1, keepdim=True).clamp(min=1e-30) / 63
+    levels = (weights / step).cumsum(dim=1).round().diff(prepend=torch.zeros_like(step))
+    return (levels * step).view(filters.shape)
 
 
 def _calibration_picture(seed: int) -> Array:
@@ -54,6 +89,8 @@ def _calibration_picture(seed: int) -> Array:
     contrast = random.uniform(0.3, 1)
     picture = contrast * cv2.resize(canvas, (256, 256), interpolation=cv2.INTER_AREA).astype(np.float32)
     picture += random.uniform(0, 255 * (1 - contrast)) + random.normal(0, random.uniform(0, 8), (256, 256, 1))
+    # Ranges are averaged over the pictures, and defects in the darkest and brightest greys would be clipped away.
+    picture[0, :2] = [[0], [255]]
     return picture.clip(0, 255).astype(np.uint8)
 
 
