@@ -1,4 +1,4 @@
-"""The benchmarks of the window behind docs/figures.md. They print figures and assert nothing.
+"""The benchmarks of the window behind docs/figures.md and docs/speed.md. They print figures and assert nothing.
 
 python tests/window_trials.py TRIAL [COUNT]
 """
