@@ -12,7 +12,7 @@ from ism_desktop.station.backend import open_backend
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options.json)
+    check_output(options.json, '{\n "backend"')
     with progress_bar() as progress:
         backend = open_backend(progress)
     print(f"In percent, on {backend.name}. The bounds are those that teaching stated.")

@@ -26,7 +26,7 @@ _WARM_UP, _FRAMES, _LEAST_FRAMES, _ENOUGH_S = 5, 300, 20, 10
 
 def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
-    check_output(options.json)
+    check_output(options.json, '{\n "backend"')
     recipe = open_recipe(options)
     backend, lesson = recipe.backend, recipe.folder.load_lesson(recipe.version)
     with progress_bar() as progress:

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -41,13 +41,21 @@ def open_recipe(options: argparse.Namespace) -> OpenRecipe:
     return recipe
 
 
-def check_output(path: Path | None) -> None:
-    """Refuse before the work is done, not after."""
+def check_output(path: Path | None, beginning: str) -> None:
+    """Refuse before the work is done, not after. Only earlier results, known by their `beginning`, are replaced."""
     if path is None:
         return
     if path.is_dir() or path.suffix.lower() in READABLE_SUFFIXES:
         raise Refusal(f"{path} is a folder or a picture, and is not written over. Name a file for the results.")
+    if path.is_file():
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            if file.read(len(beginning)) not in ("", beginning):
+                raise Refusal(f"{path} holds something else, and is not written over. Name a new file.")
     path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def header_of(columns: Sequence[str]) -> str:
+    return ",".join(columns) + "\n"
 
 
 def write_json(path: Path | None, figures: object) -> None:

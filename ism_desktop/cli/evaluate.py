@@ -9,7 +9,7 @@ from ism_desktop.storage.files import write_atomically
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options.report)
+    check_output(options.report, "<!doctype html>")
     recipe = open_recipe(options)
     with progress_bar() as progress:
         test = evaluate(recipe, options.good, options.bad, progress)

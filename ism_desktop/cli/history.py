@@ -6,15 +6,16 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from ism_desktop.cli.console import check_output
+from ism_desktop.cli.console import check_output, header_of
 from ism_desktop.storage import history_export
 from ism_desktop.storage.history import history_folder, reading
+from ism_desktop.storage.history_rows import TABLE_COLUMNS
 from ism_desktop.storage.history_search import Filter
 from ism_desktop.storage.tables import write_table
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options.csv)
+    check_output(options.csv, header_of(history_export.AUDIT_COLUMNS if options.audit else TABLE_COLUMNS))
     which = Filter(**{field.name: getattr(options, field.name) for field in fields(Filter)})
     with reading(history_folder()) as database:
         rows: Iterable[Sequence[object]]

@@ -2,12 +2,13 @@
 
 import argparse
 import csv
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ism_desktop.cli.console import check_output, open_recipe, progress_bar
+from ism_desktop.cli.console import check_output, header_of, open_recipe, progress_bar
 from ism_desktop.core import overlay
 from ism_desktop.core.progress import silent, tracked
 from ism_desktop.core.records import Inspection, Verdict
@@ -18,8 +19,8 @@ from ism_desktop.storage.tables import VERDICT_COLUMNS, verdict_cells, write_tab
 
 
 def run(options: argparse.Namespace) -> int:
-    files = find_pictures(options.paths)
-    check_output(options.csv)
+    files = _without_earlier_maps(find_pictures(options.paths), options.paths, options.heatmaps)
+    check_output(options.csv, header_of(VERDICT_COLUMNS))
     recipe = open_recipe(options)
     inspections = recipe.inspect_each(files)
     if options.heatmaps:
@@ -36,6 +37,14 @@ def run(options: argparse.Namespace) -> int:
         write_table(options.csv, rows)
     print(", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict), f"({recipe.backend.name})", file=sys.stderr)
     return 1 if counts[Verdict.FAULT] else 0
+
+
+def _without_earlier_maps(files: list[Path], given: list[Path], maps: Path | None) -> list[Path]:
+    """The folder for the heat maps may lie within one that is inspected."""
+    if maps is None or not maps.is_dir() or any(path.resolve().is_relative_to(maps.resolve()) for path in given):
+        return files
+    kept = [file for file in files if not (re.search(r"_heat\d*\.png$", file.name) and file.parent.samefile(maps))]
+    return kept or files
 
 
 def _row(inspection: Inspection) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ _LOOK_S, _LAST_RESULT_S, _DRAINING_S = 0.05, 1.0, 5.0
 
 def run(options: argparse.Namespace) -> int:
     settings = _settings(options)
-    check_output(options.csv)
+    check_output(options.csv, "")  # The table checks its own header.
     with _signalled() as stop:
         report = Reporter()
         try:

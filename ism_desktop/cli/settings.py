@@ -51,7 +51,9 @@ def _value(name: str, text: str, current: object) -> object:
     if text == "-":  # Keeps a password out of the shell's history.
         text = getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
     if isinstance(current, bool):
-        return _WORDS.get(text.lower(), text)
+        if text.strip().lower() not in _WORDS:
+            raise Refusal(f"That is no value for {name}: give yes or no.")
+        return _WORDS[text.strip().lower()]
     if name == "source":
         return SourceChoice.parse(text) if text else None
     if name == "trigger":

@@ -9,7 +9,7 @@ from ism_desktop.core.geometry import resize
 from ism_desktop.core.records import Array, Pixels
 from ism_desktop.core.subspace import unit
 
-FOLDS = 5
+FOLDS, LEAST_PARTS = 5, 8
 _NOISE = 0.008
 _NEIGHBOURS = 10
 _GAP = 0.4

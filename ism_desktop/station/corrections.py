@@ -94,10 +94,12 @@ class Corrections:
                 draft.add(Pile.BAD, mine[-1:])
             draft.name_defects(mine, name)
 
-    def undo(self) -> None:
+    def undo(self, on_show: int | None = None) -> None:
+        """The latest correction of the part on show or, if it has none, of any part."""
         if not self._steps:
             return
-        step = self._steps.pop()
+        step = ([step for step in self._steps if step.before.number == on_show] or self._steps)[-1]
+        self._steps.remove(step)
         self._note(step.before, step.before.correction, step.before.defect)
         draft, text = self._bench.draft, tr("The correction of part {} is taken back.").format(step.before.number)
         if step.draft and step.example and step.lesson:

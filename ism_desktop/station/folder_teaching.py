@@ -96,6 +96,11 @@ def _earlier_lesson(folder: RecipeFolder, has_good: bool, add: bool, notes: list
     except Refusal as error:
         notes.append(f"The earlier regions and limit rule could not be carried over. {error}")
         return Lesson()
+    notes.append(
+        f"The last version's pictures are replaced, its {len(earlier.bad)} with defects too. Give --add to keep them."
+        if earlier.bad
+        else "The last version's pictures are replaced. Give --add to keep them."
+    )
     kept = Lesson(framing=earlier.framing, rule=earlier.rule)
     if kept != Lesson():
         notes.append("Regions, alignment, detail and the limit rule stay as in the last version, unless given anew.")

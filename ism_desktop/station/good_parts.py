@@ -9,7 +9,7 @@ from ism_desktop.core.backends import Backend
 from ism_desktop.core.drift import Glance, find_flaws, learn_normal
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.limit import FAR_OFF, SPREAD
-from ism_desktop.core.parts import FOLDS, deal, group_parts, rank_within
+from ism_desktop.core.parts import FOLDS, LEAST_PARTS, deal, group_parts, rank_within
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import TYPICAL_SCORE, Array
@@ -22,7 +22,6 @@ from ism_desktop.station.lessons import in_order, unreadable_note
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.station.reading import Reader, plan_view
 
-LEAST_PARTS = 8
 CAPACITY = 256
 _LEAST_CAPACITY = 32
 _COPIES = 48

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.parts import LEAST_PARTS
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Spot
@@ -97,10 +98,17 @@ def in_order(examples: Sequence[Example]) -> list[Example]:
     return sorted(examples, key=lambda example: (example.batch, counting_key(example.name)))
 
 
+def deciding_sizes(examples: Sequence[Example]) -> list[tuple[int, int]]:
+    """The first batch's if it has one size: a stray picture added later must not make other shapes acceptable."""
+    earliest = min((example.batch for example in examples), default=0)
+    first = [example.size for example in examples if example.batch == earliest]
+    return first if len(first) >= LEAST_PARTS and len(set(first)) == 1 else [example.size for example in examples]
+
+
 def reference_picture(lesson: Lesson) -> Example | None:
     """The good picture that regions are drawn on: of the usual size, or with alignment the first."""
     examples = in_order(lesson.good + lesson.unsorted)
-    usual = Counter(example.size for example in examples).most_common(1)
+    usual = Counter(deciding_sizes(examples)).most_common(1)
     return next((example for example in examples if lesson.framing.align or example.size == usual[0][0]), None)
 
 

@@ -1,4 +1,4 @@
-"""Watches a recipe at work: for drift, and for a camera that its limit has not been confirmed on."""
+"""Watches a recipe at work: for drift, a run of faults, and a camera that its limit has not been confirmed on."""
 
 from collections import deque
 from collections.abc import Callable
@@ -28,9 +28,17 @@ class Lookout:
         self._trusted = confirmed | ({recipe.camera.identity} if recipe.camera else set())
         self._scores: deque[float] = deque(maxlen=CONFIRMING_PARTS)
         self._look: Pixels | None = None
+        self._faults, self._too_many = 0, rejects_in_a_row
+        self.failing = ""
+        """Why no part is being inspected, although pictures come."""
 
     def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
         self.drift.see(inspection)
+        self._faults = self._faults + 1 if inspection.verdict is Verdict.FAULT else 0
+        if not self._faults:
+            self.failing = ""
+        elif self._faults == self._too_many:
+            self.failing = tr("{} parts in a row could not be inspected. {}").format(self._faults, inspection.reason)
         if camera is None or camera.identity in self._trusted or inspection.verdict is Verdict.FAULT:
             return
         # Many frames of one part prove no more than one does.

@@ -20,6 +20,7 @@ from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Array, Pixels
 from ism_desktop.core.view import Framing, Lens, Prepared, View, expose, frame_view
 from ism_desktop.core.wording import tr
+from ism_desktop.station.lessons import deciding_sizes
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.storage.pictures import decode
 from ism_desktop.storage.recipes import example_bytes
@@ -33,7 +34,7 @@ def example_pixels(example: Example) -> Pixels:
 
 
 def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
-    """Decide the view from the sizes of all the good pictures and the pixels of the first few."""
+    """Decide the view from the sizes of the good pictures and the pixels of the first few."""
     lens, depths, failure = None, [], ""
     crops: list[Pixels] = []
     for example in examples:
@@ -45,7 +46,7 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
                 pixels = to_8_bits(pixels, max(depths))
             if lens is None:
                 pose = reference_pose(pixels) if framing.align else None
-                lens = Lens(frame_view(framing, [example.size, *(other.size for other in examples)], pose))
+                lens = Lens(frame_view(framing, [example.size, *deciding_sizes(examples)], pose))
             crops.append(lens.crop(pixels)[0])
         except BadPicture as error:
             failure = failure or f"{example.name}: {error}"

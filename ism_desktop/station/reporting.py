@@ -76,6 +76,7 @@ def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
         yield Severity.FAULT if name in PLC_LINKS and station.serves_plc else Severity.WARNING, name, output.fault
     yield Severity.ALARM, "history", station.recorder.alarm
     if feed and lookout and station.running:
+        yield Severity.ALARM, "faults", lookout.failing
         if drift := lookout.drift.drift:
             yield Severity.ALARM if drift.sudden else Severity.WARNING, "drift", drift.cause.explained()
         yield Severity.WARNING, "camera", lookout.doubt(feed.opened.setup) if feed.opened else ""

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.parts import LEAST_PARTS
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import clock
@@ -15,7 +16,6 @@ from ism_desktop.station import advice, lessons
 from ism_desktop.station.comparison import Comparison
 from ism_desktop.station.context import Context
 from ism_desktop.station.draft import Draft
-from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.lessons import Pile
 from ism_desktop.station.teacher import Ranked, Taught, Teacher
 from ism_desktop.station.worker import Job

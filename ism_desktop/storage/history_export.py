@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ism_desktop.core.progress import Progress, silent
+from ism_desktop.core.records import Verdict
 from ism_desktop.core.wording import tr
 from ism_desktop.storage import history_search
 from ism_desktop.storage.files import replacing
 from ism_desktop.storage.history_rows import TABLE_COLUMNS, iso_time, table_row
 from ism_desktop.storage.history_search import Filter
 from ism_desktop.storage.tables import text_cell
+
+AUDIT_COLUMNS = "time", "who", "event", "detail"
 
 
 def part_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:
@@ -21,7 +24,7 @@ def part_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[
 
 
 def audit_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:
-    yield "time", "who", "event", "detail"
+    yield AUDIT_COLUMNS
     for time, *texts in history_search.audit_log(database, which):
         yield iso_time(time), *map(text_cell, texts)
 
@@ -37,7 +40,9 @@ def copy_pictures(
         progress(tr("Exporting"), copied, len(rows))
         # Retention may take a picture at any moment.
         with contextlib.suppress(FileNotFoundError), (folder / file).open("rb") as source:
-            with replacing(target / (correction or verdict) / f"part-{Path(file).name}") as copy:
+            # What could not be judged would only confuse a recipe, whatever somebody has called it.
+            kind = verdict if verdict == Verdict.FAULT else correction or verdict
+            with replacing(target / kind / f"part-{Path(file).name}") as copy:
                 shutil.copyfileobj(source, copy)
             copied += 1
     return copied

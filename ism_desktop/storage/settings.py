@@ -86,6 +86,8 @@ class StationSettings:
 
     def __post_init__(self) -> None:
         _ = self.shift_starts
+        if any(link.host.count(":") == 1 for link in (self.modbus, self.opcua, self.mqtt)):
+            raise ValueError(tr("give the host alone, since the port has its own setting"))
 
     def number_of(self, recipe: Path) -> int:
         """By which a PLC selects it, or 0."""

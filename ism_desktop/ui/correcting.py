@@ -23,15 +23,17 @@ class Correcting:
     def __init__(self, session: Session, picture: PictureView, hold: Callable[[], Held | None]) -> None:
         self._corrections, self._hold = session.corrections, hold
         self._asked_for: int | None = None
+        self._on_show: int | None = None
         self.marks: dict[int, Spot] = {}
         self.good_button = Button(tr("This was good"), self._was_good, "G")
         self.defect_button = toggle(tr("This is a defect"), self._is_defect, key="D")
-        self.undo_button = Button(tr("Undo"), self._corrections.undo, "Ctrl+Z")
+        self.undo_button = Button(tr("Undo"), lambda: self._corrections.undo(self._on_show), "Ctrl+Z")
         self.buttons = self.good_button, self.defect_button, self.undo_button
         picture.clicked.connect(self._clicked)
 
     def refresh(self, held: Held | None, has_part: bool) -> str:
-        if held is None or held.part.number != self._asked_for:
+        self._on_show = held.part.number if held else None
+        if self._on_show != self._asked_for:
             self._asked_for = None
         self.defect_button.setChecked(self._asked_for is not None)
         for button in (self.good_button, self.defect_button):

@@ -18,7 +18,7 @@ from ism_desktop.ui.layout import boxed, column, even, row, stack
 from ism_desktop.ui.picture import Notes, PartPicture
 from ism_desktop.ui.plots import DefectBars, YieldPlot
 from ism_desktop.ui.run import missing_picture
-from ism_desktop.ui.screen import Screen
+from ism_desktop.ui.screen import Prompt, Screen
 from ism_desktop.ui.table import Table
 from ism_desktop.ui.verdict import spoken
 
@@ -97,6 +97,8 @@ class ReviewScreen(Screen):
             return ""
         if not parts and page.emptied_by:
             return tr("No part matches. Change this filter: {}.").format(self.filters.names(page.emptied_by))
+        if self._held and self._held.part.reason and not asked:
+            return Prompt(self._held.part.reason)
         return asked or (
             tr("Choose a part to see it as it was judged.") if parts else tr("No parts have been inspected yet.")
         )

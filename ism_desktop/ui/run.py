@@ -96,14 +96,16 @@ class RunScreen(Screen):
         self.save_button.setVisible(
             draft.unsaved and station.recipe is not None and draft.recipe == station.recipe.folder.path
         )
-        return self.correcting.refresh(held, held is not None or self._on_tile is not None) or self._hint()
+        return self.correcting.refresh(held, held is not None or self._on_tile is not None) or self._hint(held)
 
-    def _hint(self) -> str:
+    def _hint(self, held: Held | None) -> str:
         session, station = self._session, self._session.station
         if station.recipe is None:
             return tr("There is no recipe on the line. Press Teach to make one, or Setup to open one.")
         if session.check.active:
             return Prompt(session.check.prompt)
+        if held and held.part.reason:
+            return Prompt(held.part.reason)
         if station.running and station.source:
             due = tr("Press Check with test parts: it is due for this version, camera and shift.") * session.check.due
             return " ".join([tr("Inspecting: {}.").format(station.source.label), due]).strip()

@@ -472,6 +472,10 @@
         <translation>Überlauf: Die Prüfung hat ihre Frist verpasst. Schließen Sie andere Programme oder erlauben Sie mehr Zeit.</translation>
     </message>
     <message>
+        <source>{} parts in a row could not be inspected. {}</source>
+        <translation>{} Teile in Folge konnten nicht geprüft werden. {}</translation>
+    </message>
+    <message>
         <source>This recipe was not taught on this camera. Run {} good parts to confirm its limit, or teach again.</source>
         <translation>Das Rezept wurde nicht mit dieser Kamera eingelernt. Bestätigen Sie die Grenze mit {} Gutteilen oder lernen Sie neu ein.</translation>
     </message>
@@ -850,6 +854,10 @@
     <message>
         <source>Saving pictures</source>
         <translation>Bilder werden gespeichert</translation>
+    </message>
+    <message>
+        <source>give the host alone, since the port has its own setting</source>
+        <translation>nur den Host angeben, der Port hat eine eigene Einstellung</translation>
     </message>
     <message>
         <source>give the times at which shifts begin, such as 06:00, 14:00, 22:00</source>

@@ -472,6 +472,10 @@
         <translation>オーバーラン: 検査が制限時間を超えました。他のプログラムを閉じるか、制限時間を延ばしてください。</translation>
     </message>
     <message>
+        <source>{} parts in a row could not be inspected. {}</source>
+        <translation>{} 個連続で検査できませんでした。{}</translation>
+    </message>
+    <message>
         <source>This recipe was not taught on this camera. Run {} good parts to confirm its limit, or teach again.</source>
         <translation>このレシピは別のカメラで学習されています。良品を {} 個流してしきい値を確認するか、学習し直してください。</translation>
     </message>
@@ -850,6 +854,10 @@
     <message>
         <source>Saving pictures</source>
         <translation>画像を保存中</translation>
+    </message>
+    <message>
+        <source>give the host alone, since the port has its own setting</source>
+        <translation>ホストのみを指定してください。ポートは別の設定です</translation>
     </message>
     <message>
         <source>give the times at which shifts begin, such as 06:00, 14:00, 22:00</source>

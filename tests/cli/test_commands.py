@@ -39,6 +39,7 @@ def test_teach_keeps_its_settings_until_they_are_given_anew(command, recipe, par
     lesson = RecipeFolder(recipe).load_lesson(3)
     assert (len(lesson.framing.ignored), len(lesson.framing.regions), lesson.rule.false_rejects) == (1, 1, 0.005)
     assert "of 40 unsorted pictures were set aside" in result.out
+    assert "are replaced, its 5 with defects too" in result.out
     assert len((recipe / "review.csv").read_text().splitlines()) == 41
     assert command("teach", recipe, "--ignore", "none", "--limit", "auto").status == 0
     lesson = RecipeFolder(recipe).load_lesson(4)
@@ -59,6 +60,15 @@ def test_inspect_writes_a_row_and_a_heat_map_for_each_picture(command, recipe, p
         expected = direct.score, direct.limit, round(direct.spot.x), round(direct.spot.y)
         assert [float(row[name]) for name in ("score", "threshold", "x", "y")] == pytest.approx(expected, abs=1e-3)
     assert [decode(file.read_bytes()).shape for file in maps.iterdir()] == [(480, 640, 3)] * 23
+
+
+def test_a_second_run_replaces_its_own_results_and_takes_no_heat_map_for_a_part(command, recipe, parts, tmp_path):
+    today, table = shutil.copytree(parts.bad, tmp_path / "heute früh"), tmp_path / "results.csv"
+    for _ in range(2):
+        assert command("inspect", recipe, today, "--csv", table, "--heatmaps", today / "maps").status == 0
+        assert (len(table.read_bytes().splitlines()), len(list((today / "maps").iterdir()))) == (6, 5)
+        assert command("history", "--csv", tmp_path / "parts.csv").status == 0
+        assert command("history", "--audit", "--csv", tmp_path / "audit.csv").status == 0
 
 
 def test_bad_pictures_are_faults_and_the_run_goes_on(command, recipe, parts, tmp_path, monkeypatch):
@@ -95,6 +105,12 @@ def test_bad_pictures_are_faults_and_the_run_goes_on(command, recipe, parts, tmp
         ("inspect {recipe} {empty}", "has no pictures"),
         ("inspect {recipe} {good} --version 7", "has no version 7"),
         ("inspect {recipe} {good} --csv {empty}", "is not written over"),
+        ("inspect {recipe} {good} --csv {unknown}", "holds something else"),
+        ("history --csv {unknown}", "holds something else"),
+        ("bench {recipe} {good} --json {recipe}/versions/0001/recipe.json", "holds something else"),
+        ("evaluate {recipe} --good {good} --bad {bad} --report {unknown}", "holds something else"),
+        ("settings modbus.host=127.0.0.1:5020", "the port has its own setting"),
+        ("settings modbus.on=maybe", "give yes or no"),
         ("inspect {recipe} {good} --heatmaps {unknown}/maps", "Check the path"),
         ("bench {recipe} {unknown}", "None of the pictures can be inspected"),
         ("evaluate {recipe} --good {good} --bad {bad}", "taught on all the good pictures"),

@@ -152,6 +152,13 @@ def test_a_new_batch_counts_beside_more_old_parts_than_fit_in_memory(tmp_path, p
     }
 
 
+def test_an_added_picture_of_another_shape_is_left_out_and_that_shape_stays_a_fault(recipe, tmp_path):
+    square = LINE.part(0).pixels[:, 80:560]
+    saved = ism_desktop.teach(recipe, write_parts(tmp_path / "more", [square, LINE.part(1).pixels]), add=True)
+    assert [note for note in saved.notes if note.startswith("Left out part 0.png: The picture is 480 x 480")]
+    assert (saved.taught.recipe.settings.summary.good_pictures, verdicts(saved, [square])) == (41, ["FAULT"])
+
+
 def test_this_was_good_takes_effect(recipe, station, tmp_path):
     def stamped(number):
         return cv2.circle(LINE.part(number).pixels.copy(), (200, 240), 8, (90, 90, 200), 2, cv2.LINE_AA)

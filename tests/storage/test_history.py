@@ -11,7 +11,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Correction, Part
 from ism_desktop.core.records import Frame, Inspection, Verdict
 from ism_desktop.core.times import parse_time, shift_at
-from ism_desktop.storage import history_pictures, history_search, retention
+from ism_desktop.storage import history_export, history_pictures, history_search, retention
 from ism_desktop.storage.history import SCHEMA_VERSION, History, reading
 from ism_desktop.storage.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
@@ -35,6 +35,13 @@ def add(history, number, age_days=0, pixels=DEEP[:2, :2], passing=False, hurry=F
                 history, number, Inspection(Frame("", pixels), Verdict.FAULT, 1), passing, hurry
             )
     return part
+
+
+def test_a_fault_that_was_called_good_is_not_exported_for_teaching(history, tmp_path):
+    add(history, 1)
+    history.correct(1, Correction.GOOD, "")
+    history_export.copy_pictures(history.database, history.folder, history_search.Filter(), tmp_path / "out")
+    assert [file.parent.name for file in (tmp_path / "out").glob("*/*")] == ["FAULT"]
 
 
 def trimmed(history, **keep):

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from peers import Plc, free_port
-from support import audit_events, save, stored_parts
+from support import audit_events, save, stored_parts, write_parts
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
+from ism_desktop.devices.simulation import Simulation
 from ism_desktop.station import spotlight
 from ism_desktop.station.engineer import hash_pin
 from ism_desktop.station.session import Session
@@ -124,6 +125,28 @@ def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no
     session.corrections.undo()
     assert (len(hands.bench.draft.lesson.good), hands.bench.draft.unsaved) == (40, True)
     hands.told("The line still knows it")
+
+
+def test_review_says_why_a_part_is_a_fault_and_undoes_the_part_on_show(on_line, tmp_path):
+    hands, pixels = on_line, Simulation(3).part(0).pixels
+    hands.session.start(SourceChoice(SourceKind.FOLDER, str(write_parts(tmp_path / "in", [pixels, pixels[:, :400]]))))
+    stored_parts(2)
+    hands.go("review")
+    review = hands.review
+    hands.until(lambda: review.table.rowCount() == 2)
+    for row, number in ((1, 1), (0, 2)):
+        review.table.selectRow(row)
+        hands.until(lambda number=number: f"part {number}" in review.caption.text())
+        hands.idle()
+        hands.press(review.correcting.good_button)
+        hands.idle()
+    assert "The picture is 400 x 480" in review.refresh(hands.station.status())
+    review.table.selectRow(1)
+    hands.idle()
+    hands.press(review.correcting.undo_button)
+    hands.told("The correction of part 1 is taken back")
+    assert [part.number for part in stored_parts(1, correction="good")][-1:] == [2]
+    assert (len(hands.bench.draft.lesson.good), stored_parts(1, correction="")[0].number) == (40, 1)
 
 
 def test_a_damaged_desk_keeps_the_captured_pictures_and_says_where(hands, home):

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.parts import LEAST_PARTS
 from ism_desktop.core.wording import tr
-from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.lessons import Pile
 from ism_desktop.station.session import Session
 from ism_desktop.station.status import Status

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ism_desktop.core.drift import Flaw
+from ism_desktop.core.parts import LEAST_PARTS
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Spot
 from ism_desktop.core.wording import tr
-from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.lessons import Pile
 from ism_desktop.station.session import Session
 from ism_desktop.ui.choosers import FILES, FOLDER, choose

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from ism_desktop.core import overlay
 from ism_desktop.core.geometry import size_of
+from ism_desktop.core.parts import LEAST_PARTS
 from ism_desktop.core.rates import ErrorRate, percent
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Box, Frame, Inspection, Pixels, Verdict, judge
 from ism_desktop.core.wording import tr
-from ism_desktop.station.good_parts import LEAST_PARTS
 from ism_desktop.station.reading import example_pixels
 from ism_desktop.station.session import Session
 from ism_desktop.station.teacher import Taught
