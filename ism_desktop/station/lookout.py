@@ -34,11 +34,7 @@ class Lookout:
 
     def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
         self.drift.see(inspection)
-        self._faults = self._faults + 1 if inspection.verdict is Verdict.FAULT else 0
-        if not self._faults:
-            self.failing = ""
-        elif self._faults == self._too_many:
-            self.failing = tr("{} parts in a row could not be inspected. {}").format(self._faults, inspection.reason)
+        self._count_faults(inspection)
         if camera is None or camera.identity in self._trusted or inspection.verdict is Verdict.FAULT:
             return
         # Many frames of one part prove no more than one does.
@@ -55,6 +51,19 @@ class Lookout:
             self._trusted.add(camera.identity)
             self._scores.clear()
             self._remember(camera.identity)
+
+    def _count_faults(self, inspection: Inspection) -> None:
+        """A lost camera has its own alarm, which must end when it is back."""
+        if inspection.verdict is not Verdict.FAULT:
+            self.forget_faults()
+        elif inspection.frame.pixels is not None or inspection.frame.file:
+            self._faults += 1
+            if self._faults == self._too_many:
+                text = tr("{} parts in a row could not be inspected. {}")
+                self.failing = text.format(self._faults, inspection.reason)
+
+    def forget_faults(self) -> None:
+        self._faults, self.failing = 0, ""
 
     def doubt(self, camera: CameraSetup) -> str:
         if camera.identity in self._trusted:

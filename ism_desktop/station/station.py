@@ -122,6 +122,8 @@ class Station:
                 self.tally = Tally() if purpose is Purpose.REPLAY else self._tally_so_far()
             self._open(source, purpose, mode, mode, taught.belt, taught.camera)
             self.switch_failure = ""
+            if self.lookout:
+                self.lookout.forget_faults()
             self.recorder.note("started", f"{source.label}, trigger: {mode}", who)
 
     def start_teaching(

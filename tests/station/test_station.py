@@ -26,7 +26,7 @@ LINE = Simulation(50)
 PIXELS = LINE.part(0).pixels
 
 
-def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can(open_station, tmp_path):
+def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can_or_a_new_start(open_station, tmp_path):
     plant = open_station(share := write_parts(tmp_path / "share", [PIXELS[:, :400]] * 4))
     stored_parts(4, verdict="FAULT")
     assert not plant.signals().alarm
@@ -35,6 +35,11 @@ def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can(open_
     assert plant.signals().message.startswith("5 parts in a row could not be inspected. The picture is 400 x 480")
     write_parts(share / "right", [PIXELS])
     wait_for(lambda: not plant.signals().alarm)
+    write_parts(share / "wrong again", [PIXELS[:, :400]] * 5)
+    wait_for(lambda: plant.signals().alarm)
+    plant.stop()
+    plant.start(plant.source)
+    assert (plant.running, plant.signals().alarm) == (True, False)
 
 
 def test_each_file_is_judged_once_across_restarts_and_outages(open_station, parts, tmp_path):
