@@ -145,8 +145,8 @@ def test_review_says_why_a_part_is_a_fault_and_undoes_the_part_on_show(on_line, 
     hands.idle()
     hands.press(review.correcting.undo_button)
     hands.told("The correction of part 1 is taken back")
-    assert [part.number for part in stored_parts(1, correction="good")][-1:] == [2]
-    assert (len(hands.bench.draft.lesson.good), stored_parts(1, correction="")[0].number) == (40, 1)
+    hands.until(lambda: [part.correction for part in stored_parts()] == ["", "good"])
+    assert len(hands.bench.draft.lesson.good) == 40
 
 
 def test_a_damaged_desk_keeps_the_captured_pictures_and_says_where(hands, home):
