@@ -14,7 +14,7 @@ from ism_desktop.storage.launchers import start_at_login
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.settings import changed, differences, flattened, read_settings, write_settings
 
-_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+_WORDS = dict.fromkeys(("yes", "on", "true", "1"), True) | dict.fromkeys(("no", "off", "false", "0"), False)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -51,9 +51,9 @@ def _value(name: str, text: str, current: object) -> object:
     if text == "-":  # Keeps a password out of the shell's history.
         text = getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
     if isinstance(current, bool):
-        if text.strip().lower() not in _WORDS:
+        if (word := text.strip().lower()) not in _WORDS:
             raise Refusal(f"That is no value for {name}: give yes or no.")
-        return _WORDS[text.strip().lower()]
+        return _WORDS[word]
     if name == "source":
         return SourceChoice.parse(text) if text else None
     if name == "trigger":

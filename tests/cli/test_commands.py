@@ -71,6 +71,11 @@ def test_a_second_run_replaces_its_own_results_and_takes_no_heat_map_for_a_part(
         assert command("history", "--audit", "--csv", tmp_path / "audit.csv").status == 0
 
 
+def test_a_switch_takes_one_and_zero(command):
+    assert command("settings", "modbus.on=1").out == "modbus.on: False to True\n"
+    assert command("settings", "modbus.on=0").out == "modbus.on: True to False\n"
+
+
 def test_bad_pictures_are_faults_and_the_run_goes_on(command, recipe, parts, tmp_path, monkeypatch):
     whole = (parts.new_good / "part 0.png").read_bytes()
     monkeypatch.chdir(tmp_path)
