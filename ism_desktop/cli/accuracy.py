@@ -6,13 +6,13 @@ from dataclasses import asdict, astuple, fields
 
 import numpy as np
 
-from ism_desktop.cli.console import check_output, progress_bar, write_json
+from ism_desktop.cli.console import check_output, json_beginning, progress_bar, write_json
 from ism_desktop.station.accuracy import Figures, measure
 from ism_desktop.station.backend import open_backend
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options.json, '{\n "backend"')
+    check_output(options.json, json_beginning("backend"))
     with progress_bar() as progress:
         backend = open_backend(progress)
     print(f"In percent, on {backend.name}. The bounds are those that teaching stated.")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ism_desktop.cli.console import check_output, open_recipe, progress_bar, write_json
+from ism_desktop.cli.console import check_output, json_beginning, open_recipe, progress_bar, write_json
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Lesson
@@ -26,7 +26,7 @@ _WARM_UP, _FRAMES, _LEAST_FRAMES, _ENOUGH_S = 5, 300, 20, 10
 
 def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
-    check_output(options.json, '{\n "backend"')
+    check_output(options.json, json_beginning("backend"))
     recipe = open_recipe(options)
     backend, lesson = recipe.backend, recipe.folder.load_lesson(recipe.version)
     with progress_bar() as progress:

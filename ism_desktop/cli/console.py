@@ -58,6 +58,11 @@ def header_of(columns: Sequence[str]) -> str:
     return ",".join(columns) + "\n"
 
 
+def json_beginning(first_key: str) -> str:
+    """As `write_json` lays it out."""
+    return f'{{\n "{first_key}"'
+
+
 def write_json(path: Path | None, figures: object) -> None:
     if path:
         write_atomically(path, json.dumps(figures, indent=1).encode())

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ism_desktop.cli.console import check_output, progress_bar, write_json
+from ism_desktop.cli.console import check_output, json_beginning, progress_bar, write_json
 from ism_desktop.cli.paper_tables import tables
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.extras import require
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
         raise Refusal(f"--finetune-px must be from {_FINETUNE_PX[0]} to {_FINETUNE_PX[-1]}.")
     if "ssad" in asked:
         require("paper")
-    check_output(options.json, '{\n "mean_auc"')
+    check_output(options.json, json_beginning("mean_auc"))
     data = open_dataset(options.data, options.train_per_class)
     with progress_bar() as progress:
         results = Experiment(data, finetune_px, progress).run([m for m in METHODS if m in asked], options.repeats)
