@@ -13,6 +13,9 @@ from ism_desktop.devices.sources import Opened
 
 
 class Hanging:
+    def __init__(self, earlier):
+        pass
+
     def frames(self, stop):
         yield Frame("first and last", np.zeros((4, 4), np.uint8))
         threading.Event().wait()
@@ -21,7 +24,7 @@ class Hanging:
 class Stills:
     """Has a picture ready the moment that it is asked for one."""
 
-    def __init__(self, pictures):
+    def __init__(self, pictures, earlier):
         self._pictures, self._requests = np.load(pictures), queue.SimpleQueue()
 
     def request(self, at):

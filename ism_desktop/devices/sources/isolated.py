@@ -7,11 +7,13 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.shared_memory import SharedMemory
 from typing import Any
 
 import numpy as np
 
+from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.records import Frame, Pixels, clock
 from ism_desktop.devices.sources import CameraLost, Opened, Source, SourceLost, Trouble
 from ism_desktop.devices.sources.freshness import FreezeWatch
@@ -35,9 +37,12 @@ class _Picture:
 
 
 class IsolatedCamera:
+    """`driver` is given what the camera read back when it was first opened, so that a reconnect can restore it."""
+
     live = True
 
-    def __init__(self, driver: Callable[[], Source]) -> None:
+    def __init__(self, driver: Callable[[CameraSetup | None], Source]) -> None:
+        self._earlier: CameraSetup | None = None
         self._driver, self._freeze = driver, FreezeWatch()
         self._pipe: Any = None
         self._sending = threading.Lock()
@@ -52,7 +57,8 @@ class IsolatedCamera:
             cleanup.callback(room.close)
             ours, theirs = context.Pipe()
             with theirs:
-                child = context.Process(target=_serve, args=(theirs, self._driver, room.name), daemon=True)
+                driver = partial(self._driver, self._earlier)
+                child = context.Process(target=_serve, args=(theirs, driver, room.name), daemon=True)
                 child.start()
             cleanup.callback(self._end, child, ours)
             try:
@@ -72,6 +78,7 @@ class IsolatedCamera:
                 raise message
             if isinstance(message, Opened):
                 self._pipe, triggered = pipe, message.triggered
+                self._earlier = self._earlier or message.setup
             if not isinstance(message, _Picture):
                 yield message
                 continue

@@ -23,7 +23,7 @@ _PREDICTED = ord("P"), ord("B")
 class NetworkCamera:
     live = True
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, earlier: CameraSetup | None = None) -> None:
         self._address, self._name, self._rtsp = address, without_secrets(address), address.startswith("rtsp")
         # One recorder serves many cameras, told apart by a path that cannot be shown.
         path = address.partition("://")[2].rpartition("@")[2].partition("/")[2]
