@@ -140,7 +140,7 @@ def _injected(kind, station, camera, plc):
     elif kind == "worker crash":
         station.recipe.inspector.scorer = lambda _: sys.exit()
     elif kind == "full disk":
-        station.recorder._history.database.execute("PRAGMA max_page_count = 1")
+        station.recorder.keeper.history.database.execute("PRAGMA max_page_count = 1")
         station.recorder.note("filler", "x" * 100_000)
         plc.until(lambda report: report.alarm)
     else:
@@ -150,7 +150,7 @@ def _injected(kind, station, camera, plc):
     yield
     camera.state = "live"
     if kind == "full disk":
-        station.recorder._history.database.execute("PRAGMA max_page_count = 1000000000")
+        station.recorder.keeper.history.database.execute("PRAGMA max_page_count = 1000000000")
         wait_for(lambda: not station.recorder.alarm)
 
 

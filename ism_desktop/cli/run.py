@@ -52,6 +52,9 @@ def _inspect(settings: StationSettings, options: argparse.Namespace, report: Rep
             station.line.last_allowed = station.line.next_number + options.max_parts - 1
         _link(station)
         station.start()
+        # Until a folder's first look, a file that arrives would be backlog.
+        while (feed := station.feed) and feed.running and not (feed.well or feed.fault or stop.wait(_LOOK_S / 10)):
+            pass
         report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
         if options.scanner or station.mode is TriggerMode.KEY:
             threading.Thread(target=_read_keys, args=(station,), name="keys", daemon=True).start()
@@ -70,7 +73,7 @@ def _settings(options: argparse.Namespace) -> StationSettings:
         raise Refusal("No source is set. Give one with --source.")
     if options.trigger and options.trigger not in source.triggers:
         raise Refusal(f"{source.label} cannot have that trigger. It takes: {', '.join(source.triggers)}.")
-    settings = replace(settings, source=source, trigger=options.trigger or settings.trigger)
+    settings = replace(settings.with_source(source), trigger=options.trigger or settings.trigger)
     for name in PLC_LINKS:
         if address := getattr(options, name):
             host, _, port = address.rpartition(":")

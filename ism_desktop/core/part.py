@@ -13,6 +13,8 @@ class Purpose(StrEnum):
     TEST = "test"
     TEACHING = "teaching"
     REPLAY = "replay"
+    BACKLOG = "backlog"
+    """A file that was in the watched folder before the station looked."""
 
 
 class Correction(StrEnum):

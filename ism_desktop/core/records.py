@@ -3,7 +3,7 @@
 import math
 import time
 from dataclasses import astuple, dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,16 @@ class WatchedFile:
     size: int
     modified_ns: int
     sha256: str
+    fingerprint: bytes = b""
+    """Tells whether a picture that is written over it has reached its end."""
+
+
+class Coding(Enum):
+    """What a camera did to a picture on its way, which decides how much of the sensor's noise is left."""
+
+    RAW, JPEG = auto(), auto()
+    KEYFRAME, PREDICTED = auto(), auto()
+    """Video: a picture coded on its own, and one coded as a change of others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +90,18 @@ class Frame:
     """The picture was taken no earlier than this."""
     skipped: int = 0
     """How many frames were dropped just before this one."""
-    keyframe: bool = True
-    """False for a video frame that was coded as a change of the one before."""
+    triggered: bool = False
+    """The camera took it because it was asked to, and not as one of a stream."""
+    coding: Coding = Coding.RAW
+    fresh_noise: bool = True
+    """The sensor's noise shows that this picture was really taken just now."""
+    after_freeze: bool = False
+    """The camera repeated itself up to this picture, and what went on meanwhile is unknown."""
     file: WatchedFile | None = None
+    lost: bool = False
+    """It stands for pictures that the station could not get at in time, which is an alarm."""
+    backlog: bool = False
+    """It was waiting before the station looked, so its part has long gone by."""
     encoded: bytes = b""
     """The file's own bytes."""
 

@@ -14,6 +14,7 @@ from ism_desktop.station.line import stopped
 from ism_desktop.station.triggers import Trigger
 
 SILENCE_S, SHARE_SILENCE_S = 2.5, 20.0
+_TOLD_S = 60.0
 _STAY_AWAKE = ctypes.c_uint32(0x80000001)
 _RETRIES_S = (0.2, 0.5, 1.0, 2.0)
 
@@ -26,6 +27,7 @@ class Feed:
         self.opened: Opened | None = None
         self.latest: Frame | None = None
         self.lost, self._heard_at, self._answered = "", clock(), False
+        self._loss, self._backlog_at = ("", -_TOLD_S), -_TOLD_S
         self._thread = threading.Thread(target=self._run, name="grab", daemon=True)
         self._thread.start()
 
@@ -40,6 +42,16 @@ class Feed:
         if not self.lost and clock() - self._heard_at > (SILENCE_S if live else SHARE_SILENCE_S):
             return tr("The camera is not answering.") if live else tr("The source is not answering. Check the network.")
         return self.lost
+
+    @property
+    def loss(self) -> str:
+        """Why pictures were lost lately, or nothing."""
+        text, at = self._loss
+        return text if clock() - at < _TOLD_S else ""
+
+    @property
+    def has_backlog(self) -> bool:
+        return clock() - self._backlog_at < _TOLD_S
 
     @property
     def well(self) -> bool:
@@ -85,6 +97,8 @@ class Feed:
         self.lost, self._heard_at, self._answered = "", clock(), True
         if item:
             self.latest = item
+            self._loss = (item.fault, clock()) if item.lost else self._loss
+            self._backlog_at = clock() if item.backlog else self._backlog_at
             self.trigger.see(item)
             self._heard_at = clock()
         return True

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
+from typing import Literal
 
 from ism_desktop.core.records import WatchedFile
 from ism_desktop.storage.history import History, judged_file, reading
@@ -25,14 +26,20 @@ class FileLedger:
         self._unstored[file.folder, file.name] = number, file
 
     def judged(self, folder: str, name: str) -> WatchedFile | None:
-        if waiting := self._unstored.get((folder, name)):
-            return waiting[1]
+        waiting = self._unstored.get((folder, name))
+        return waiting[1] if waiting else self._stored(folder, "name", name)
+
+    def with_content(self, folder: str, sha256: str) -> WatchedFile | None:
+        """Only among those that are stored."""
+        return self._stored(folder, "sha256", sha256)
+
+    def _stored(self, folder: str, column: Literal["name", "sha256"], value: str) -> WatchedFile | None:
         with self._lock:
             if not self._has_database:  # Its absence must not be remembered.
                 with reading(self._folder) as database:
-                    return judged_file(database, folder, name)
+                    return judged_file(database, folder, column, value)
             self._reader = self._reader or self._stack.enter_context(reading(self._folder))
-            return judged_file(self._reader, folder, name)
+            return judged_file(self._reader, folder, column, value)
 
     def tidy(self, folder: str, present: Collection[str]) -> None:
         self._forget(folder, present)
@@ -53,3 +60,4 @@ class FileLedger:
     def close(self) -> None:
         with self._lock:
             self._stack.close()
+            self._reader, self._has_database = None, False

@@ -33,6 +33,10 @@ class Order:
     doubt: str = ""
     """Why no part can be judged just now."""
 
+    def for_backlog(self) -> "Order":
+        """Nobody knows the lot of a part that has long gone by, and the PLC would take its result for another's."""
+        return replace(self, lot="", purpose=Purpose.BACKLOG, for_plc=False)
+
 
 @dataclass(eq=False)
 class Ticket:
@@ -87,6 +91,7 @@ class Line:
         self._tickets: deque[Ticket] = deque()
         self._closed = False
         self._in_hand: Ticket | None = None
+        self._glance: Ticket | None = None
         self._hung: list[threading.Thread] = []
         self._start_worker(None)
         self._warden = threading.Thread(target=self._keep_watch, name="deadlines", daemon=True)
@@ -95,6 +100,11 @@ class Line:
     @property
     def busy(self) -> bool:
         return bool(self._tickets)
+
+    @property
+    def owes_plc(self) -> bool:
+        with self._changed:
+            return any(ticket.order.purpose is not Purpose.BACKLOG for ticket in self._tickets)
 
     @property
     def has_room(self) -> bool:
@@ -108,7 +118,7 @@ class Line:
                 return None
             overrun = self._waiting() >= WAITING_PARTS
             ticket = Ticket(self.next_number, order, tag, clock() + deadline_s)
-            self.next_number += 1
+            self.next_number, self._glance = self.next_number + 1, None
             self._tickets.append(ticket)
             if overrun or order.doubt:
                 ticket.frame = None if overrun else frame
@@ -117,6 +127,12 @@ class Line:
                 self.fill(ticket, frame)
             self._changed.notify_all()
             return ticket
+
+    def glance(self, order: Order, frame: Frame) -> None:
+        """Inspect this when there is nothing else to do. It becomes a part only if it does not pass."""
+        with self._changed:
+            self._glance = Ticket(0, order, 0, math.inf, frame) if order.inspector and not self._closed else None
+            self._changed.notify_all()
 
     def fill(self, ticket: Ticket, frame: Frame) -> bool:
         """Give a part its picture, or a newer one, unless its inspection has begun."""
@@ -187,6 +203,8 @@ class Line:
                 self.alive_at = clock()
                 ticket = next((t for t in self._tickets if t.frame and not (t.started or t.inspection)), None)
                 if ticket is None:
+                    ticket, self._glance = self._glance, None
+                if ticket is None:
                     if self._closed and not self._tickets:
                         return
                     self._changed.wait(_TURN_S)
@@ -196,7 +214,10 @@ class Line:
             inspection = ticket.order.inspector.inspect(ticket.frame)
             if clock() > ticket.due:
                 inspection = replace(inspection, verdict=Verdict.FAULT, reason=_late(ticket), spot=None, heat=None)
-            self._settle(ticket, inspection)
+            with self._changed:
+                if not ticket.number and inspection.verdict is not Verdict.OK and not self._tickets:
+                    ticket = self.open(ticket.order, self.hung_s) or ticket
+                self._settle(ticket, inspection)
 
     def _keep_watch(self) -> None:
         tick_at = 0.0

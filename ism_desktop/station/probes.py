@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Purpose
@@ -15,13 +16,16 @@ from ism_desktop.core.source_choice import SourceKind, TriggerMode
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.outputs.server import PlcServer
 from ism_desktop.station.context import Context
+from ism_desktop.station.delay_probe import measure_delay_ms
 from ism_desktop.station.lookout import refusals
 from ism_desktop.station.station import Station
+from ism_desktop.station.worker import Job
 from ism_desktop.storage.history import reading
 from ism_desktop.storage.listing import walk_names
 from ism_desktop.storage.retention import used_bytes
 
 PATIENCE_S = 15.0
+T = TypeVar("T")
 
 
 def probe(context: Context, topic: str) -> None:
@@ -29,6 +33,29 @@ def probe(context: Context, topic: str) -> None:
     work = {"camera": _camera, "trigger": _trigger, "history": _history}.get(topic, partial(_link, topic))
     # On the worker that applies the settings, so that it comes after them.
     context.files.submit(partial(work, context.station), context.messages.tell, context.messages.refuse)
+
+
+def measure_delay(context: Context, then: Callable[[], None]) -> Job:
+    """Raises `trigger_delay_ms` to cover it. A longer one may be meant to let the part come to rest."""
+
+    def look(progress: Progress) -> int:
+        _picture(station, progress)
+        assert station.feed is not None
+        return measure_delay_ms(station.feed, progress)
+
+    def measured(delay_ms: int) -> None:
+        context.change_settings({"trigger_delay_ms": max(delay_ms, station.settings.trigger_delay_ms)})
+        text = tr("The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long.")
+        context.messages.tell(text.format(delay_ms, station.settings.trigger_delay_ms))
+        then()
+
+    station = context.station
+    station.require_stopped()
+    if station.settings.source is None or station.settings.source.kind is not SourceKind.STREAM:
+        raise Refusal(tr("Only a network camera has a delay to measure. Choose one first."))
+    return context.files.submit(
+        lambda progress: _with_source(station, False, partial(look, progress)), measured, context.messages.refuse
+    )
 
 
 def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bool:
@@ -41,7 +68,7 @@ def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bo
     return True
 
 
-def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> str:
+def _with_source(station: Station, triggered: bool, look: Callable[[], T]) -> T:
     """A running line is only watched. Otherwise the source is opened for the test, and nothing is judged."""
     source = station.settings.source
     if station.source != source:
@@ -50,10 +77,6 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> 
         return look()
     if source is None:
         raise Refusal(tr("Choose a source first."))
-    if source.kind is SourceKind.FOLDER:
-        return tr("The folder can be read, and holds {} pictures.").format(
-            sum(1 for _ in walk_names(Path(source.address)))
-        )
     taught = station.recipe.inspector.recipe.settings if station.recipe else None
     belt = taught.belt if taught else None
     mode = station.settings.mode_for(source, belt is not None) if triggered else TriggerMode.KEY
@@ -66,7 +89,16 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], str]) -> 
 
 
 def _camera(station: Station, progress: Progress) -> str:
-    return _with_source(station, False, partial(_picture, station, progress))
+    return _folder(station) or _with_source(station, False, partial(_picture, station, progress))
+
+
+def _folder(station: Station) -> str:
+    """Opening one would take its files for parts."""
+    source = station.settings.source
+    if source is None or source.kind is not SourceKind.FOLDER or station.running:
+        return ""
+    count = sum(1 for _ in walk_names(Path(source.address)))
+    return tr("The folder can be read, and holds {} pictures.").format(count)
 
 
 def _picture(station: Station, progress: Progress) -> str:
@@ -93,7 +125,7 @@ def _trigger(station: Station, progress: Progress) -> str:
             raise Refusal(feed.fault or tr("No trigger came. Pass a part, and check the wiring or the PLC's program."))
         return tr("The trigger works.")
 
-    return _with_source(station, True, look)
+    return _folder(station) or _with_source(station, True, look)
 
 
 def _link(name: str, station: Station, progress: Progress) -> str:

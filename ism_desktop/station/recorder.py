@@ -1,9 +1,7 @@
 """The thread that writes the history. The line never waits for it, whatever the disk does."""
 
 import contextlib
-import getpass
 import logging
-import sqlite3
 import threading
 import time
 from collections import deque
@@ -13,11 +11,11 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Part, Purpose
 from ism_desktop.core.records import Inspection, clock
 from ism_desktop.core.wording import tr
+from ism_desktop.station.history_keeper import HistoryKeeper, account
 from ism_desktop.station.ledger import FileLedger
 from ism_desktop.station.picture_store import PictureStore
-from ism_desktop.storage import history_pictures, history_search, retention
+from ism_desktop.storage import history_pictures, retention
 from ism_desktop.storage.history import History, fact, history_folder, reading
-from ism_desktop.storage.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
 
 Stored = Callable[[Sequence[Part], bool], None]
@@ -25,28 +23,29 @@ Stored = Callable[[Sequence[Part], bool], None]
 _Change = Callable[[History], None]
 
 _HELD = 100_000
-PAUSE_S, _STUCK_S = 10.0, 15.0
-_GATHER_S, _RETRY_S, _TRIM_S, _ALARM_S, _FLUSH_S = 0.05, 1.0, 10.0, 60.0, 0.6
+_GATHER_S, _RETRY_S, _TRIM_S, _STUCK_S, _ALARM_S, _LAST_ROWS_S = 0.05, 1.0, 10.0, 15.0, 60.0, 0.2
+_TRIM_SHARE = 0.02
+calendar = time.time
 
 
 class Recorder:
     def __init__(self, keep: Retention, stored: Stored | None = None) -> None:
         self.keep, self.folder, self.pictures = keep, history_folder(), PictureStore()
         self._stored = stored
-        self._history: History | None = None
-        self._incoming: deque[Part] = deque(maxlen=_HELD)
-        self._unsaved: deque[Part] = deque(maxlen=_HELD)
+        self._incoming: deque[tuple[Part, bool]] = deque(maxlen=_HELD)
+        """Each with whether it has a picture."""
+        self._unsaved: deque[tuple[Part, bool]] = deque(maxlen=_HELD)
         self._changes: deque[_Change] = deque(maxlen=_HELD)
         self.ledger = FileLedger(self.folder, self._forget_files)
-        self._failure, self._low, self._dropped, self._dropped_at = "", False, 0, -_ALARM_S
-        self._last_at = self._turned_at = self._retry_at = self._trim_at = clock()
+        self._failure, self._low, self._dropping = "", False, False
+        self._dropped, self._dropped_at = 0, -_ALARM_S
+        self._turned_at = self._retry_at = self._trim_at = clock()
         self._wake = threading.Event()
         self._close_by: float | None = None
-        last = 0
-        with contextlib.suppress(OSError, sqlite3.Error):  # The thread tries again, and raises the alarm.
-            last = history_search.last_number(self._opened().database)
-        self._numbers = PartNumbers(self.folder, last)
-        self.first_number = self._next_number = self._numbers.first
+        self.keeper = HistoryKeeper(self.folder, self.ledger.close, calendar)
+        self.first_number = self._next_number = self.keeper.numbers.first
+        with self._surviving():
+            self.keeper.check(self.first_number - 1, keep.picture_days)
         self._thread = threading.Thread(target=self._run, name="record", daemon=True)
         self._thread.start()
 
@@ -59,7 +58,7 @@ class Recorder:
         if self._low:
             return tr("The disk is nearly full, so no pictures are kept. Inspection goes on. Free some disk space.")
         if clock() - self._dropped_at < _ALARM_S:
-            return tr("{} pictures of rejects could not be kept. Check the disk.").format(self.pictures.dropped)
+            return tr("{} pictures of rejects could not be kept. Check the disk.").format(self._dropped)
         return ""
 
     @property
@@ -69,10 +68,10 @@ class Recorder:
     def record(self, part: Part, inspection: Inspection) -> None:
         if file := inspection.frame.file:
             self.ledger.add(part.number, file)
-        self._incoming.append(part)
-        if part.purpose is not Purpose.TEACHING:
+        if pictured := part.purpose is not Purpose.TEACHING and inspection.frame.pixels is not None:
             self.pictures.add(part.number, inspection)
-        self._last_at, self._next_number = clock(), part.number + 1
+        self._next_number = part.number + 1
+        self._incoming.append((part, pictured))
         self._wake.set()
 
     def change(self, change: _Change) -> None:
@@ -84,7 +83,10 @@ class Recorder:
         """Into the audit log."""
         now = time.time()
         logging.getLogger(__name__).info("%s: %s", event, detail)
-        self.change(lambda history: history.note(now, who or _account(), event, detail))
+        self.change(lambda history: history.note(now, who or account(), event, detail))
+
+    def close_incident(self) -> None:
+        self.change(self.keeper.close_incident)
 
     def keep_picture(self, number: int, inspection: Inspection) -> None:
         self.pictures.keep(number, inspection)
@@ -115,80 +117,75 @@ class Recorder:
     def _run(self) -> None:
         while self._close_by is None:
             self._wake.clear()
-            if not self._turn(paused=clock() - self._last_at > PAUSE_S) and self._wake.wait(_RETRY_S):
+            if not self._turn() and self._wake.wait(_RETRY_S):
                 time.sleep(_GATHER_S)  # Fewer and larger commits leave the cores to the network.
-        self._retry_at, flush_by = 0, clock() + _FLUSH_S
-        while self._turn(paused=clock() < flush_by) and clock() < self._close_by:
+        self._retry_at = 0
+        while self._turn() and clock() < self._close_by - _LAST_ROWS_S:
             pass
-        self._numbers.close(self._next_number)
-        self.ledger.close()
-        if self._history:
-            self._history.close()
+        with self._surviving():
+            self._note_dropped_pictures(self.keeper.history, waiting=())
+        self.keeper.numbers.close(self._next_number, self.keeper.stored)
+        self.keeper.close()
 
-    def _turn(self, paused: bool) -> bool:
-        """Rows first, then one picture or one batch of tidying. Says whether there is more to do."""
+    def _turn(self) -> bool:
+        """Rows first, then a few pictures and a batch of tidying. Says whether there is more to do."""
         self._turned_at, changes = clock(), len(self._changes)
         fresh = [self._incoming.popleft() for _ in range(len(self._incoming))]
         self._unsaved += fresh
-        self._numbers.reached(self._next_number)
+        self.keeper.numbers.reached(self._next_number, self.keeper.stored)
         if clock() >= self._retry_at:
             with self._surviving():
+                self.keeper.check(self._next_number - 1, self.keep.picture_days)
                 self._commit(changes)
         if fresh and self._stored:
             try:
-                self._stored(fresh, not self._unsaved)
+                self._stored([part for part, _ in fresh], not self._unsaved)
             except Exception:
                 logging.getLogger(__name__).exception("Stored parts could not be reported")
-        if self.pictures.dropped != self._dropped:
-            self._dropped, self._dropped_at = self.pictures.dropped, clock()
+        if self.pictures.dropped_rejects != self._dropped:
+            self._dropped, self._dropped_at = self.pictures.dropped_rejects, clock()
         with self._surviving():
-            trimming = self._close_by is None and clock() > self._trim_at
-            if trimming:
-                self._trim_at = clock() + _TRIM_S
-                trimming = retention.trim(self._opened(), self.keep, time.time())
-                self._trim_at, self._low = 0 if trimming else self._trim_at, retention.disk_is_low(self._opened())
-            return (not self._failure and self._write_picture(paused)) or trimming
+            closing = self._close_by is not None
+            trimming = not closing and self._trim()
+            return (
+                not self._failure and self.pictures.write(self.keeper.history, self.keeper.stored, closing)
+            ) or trimming
         return False
 
     def _commit(self, changes: int) -> None:
-        history, parts = self._opened(), list(self._unsaved)
-        if not (parts or changes):
-            self._failure = ""
-            return
-        with self.ledger.transaction(history, parts[-1].number if parts else 0):
-            history.add_parts(parts)
-            for index in range(changes):
-                self._changes[index](history)
-        self._unsaved.clear()
-        for _ in range(changes):
-            self._changes.popleft()
+        history, parts = self.keeper.history, [part for part, _ in self._unsaved]
+        if parts or changes:
+            with self.ledger.transaction(history, parts[-1].number if parts else 0):
+                self.keeper.add_gaps(history, (part.number for part in parts))
+                history.add_parts(parts, {part.number for part, pictured in self._unsaved if pictured})
+                for index in range(changes):
+                    self._changes[index](history)
+            self.keeper.stored = parts[-1].number if parts else self.keeper.stored
+            self._unsaved.clear()
+            for _ in range(changes):
+                self._changes.popleft()
         self._failure = ""
 
-    def _write_picture(self, paused: bool) -> bool:
-        if (waiting := self.pictures.next_to_write(paused)) is None:
+    def _trim(self) -> bool:
+        if clock() < self._trim_at and self.pictures.written_bytes < _TRIM_SHARE * 1e9 * self.keep.gigabytes:
             return False
-        number, inspection, passing, behind = waiting
-        if self._incoming and number >= self._incoming[0].number:
-            return True  # Its row comes first.
-        history = self._opened()
-        # The last of the disk is left for the rows, which matter more.
+        self._trim_at, self.pictures.written_bytes = clock() + _TRIM_S, 0
+        history = self.keeper.history
+        if more := retention.trim(history, self.keep, self.keeper.now):
+            self._trim_at = 0
         self._low = retention.disk_is_low(history)
-        try:
-            if not self._low:
-                with history.transaction():
-                    history_pictures.store_picture(history, number, inspection, passing, hurry=behind > 2)
-        except OSError:
-            if clock() - self._dropped_at > _ALARM_S:
-                logging.getLogger(__name__).exception("The picture of part %d could not be written", number)
-            self.pictures.dropped += not passing
-        self.pictures.written(number, passing)
-        return True
+        self.pictures.least_closeness = retention.least_closeness(history, self.keep, self.keeper.now)
+        self._note_dropped_pictures(history, set(self.pictures.waiting()))
+        return more
 
-    def _opened(self) -> History:
-        if self._history is None:
-            self._history = History(self.folder)
-            history_pictures.sweep(self._history)
-        return self._history
+    def _note_dropped_pictures(self, history: History, waiting: Collection[int]) -> None:
+        with history.transaction():
+            dropped = history.drop_waiting_pictures(apart_from=waiting)
+            if dropped and not self._dropping:
+                history.note(
+                    time.time(), account(), "pictures dropped", f"the disk is behind, from part {dropped[0]} on"
+                )
+        self._dropping = bool(dropped)
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:
@@ -198,9 +195,4 @@ class Recorder:
             if not self._failure:
                 logging.getLogger(__name__).exception("The history could not be written")
             self._failure, self._retry_at = getattr(error, "strerror", "") or str(error), clock() + _RETRY_S
-
-
-def _account() -> str:
-    with contextlib.suppress(KeyError, OSError, ImportError):  # A service may run under a number with no name.
-        return getpass.getuser()
-    return ""
+            self.keeper.failed(error)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ism_desktop.station.station import Station
 
 FRESH_S = 3.0
+INCIDENT = "history incident"
 
 
 def status_of(station: "Station") -> Status:
@@ -44,7 +45,7 @@ def signals_of(station: "Station") -> Signals:
         ready=feed is not None and well and turning and feed.trigger.armed and station.line.has_room,
         source_ok=well,
         simulated=station.source is not None and (station.source.simulated or station.source.kind is SourceKind.VIDEO),
-        busy=station.line.busy,
+        busy=station.line.owes_plc,
         alarm=worst >= Severity.ALARM,
         warning=any(notice.severity is Severity.WARNING for notice in notices),
         message=notices[0].text if worst else "",
@@ -69,12 +70,16 @@ def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
         yield Severity.FAULT, "inspection", tr("The inspection is not answering.")
     if feed and feed.running:
         yield Severity.FAULT, "source", feed.fault
+        yield Severity.ALARM, "lost pictures", feed.loss
+        old = tr("Files that were in the folder already are judged as backlog. Review has them; the PLC is not told.")
+        yield Severity.NOTE, "backlog", old if feed.has_backlog else ""
         yield Severity.NOTE, "camera settings", refusals(feed.opened) if feed.opened else ""
     elif feed and feed.latest and not feed.trigger.stop.is_set():
         yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
     for name, output in station.links.open.items():
         yield Severity.FAULT if name in PLC_LINKS and station.serves_plc else Severity.WARNING, name, output.fault
     yield Severity.ALARM, "history", station.recorder.alarm
+    yield Severity.ALARM, INCIDENT, station.recorder.keeper.incident
     if feed and lookout and station.running:
         yield Severity.ALARM, "faults", lookout.failing
         if drift := lookout.drift.drift:

@@ -20,6 +20,7 @@ from ism_desktop.station.links import PLC_LINKS
 from ism_desktop.station.messages import Level, Message
 from ism_desktop.station.opening import OpenRecipe
 from ism_desktop.station.part_check import PartCheck
+from ism_desktop.station.reporting import INCIDENT
 from ism_desktop.station.review import Review
 from ism_desktop.station.spotlight import Spotlight
 from ism_desktop.station.status import Status
@@ -87,6 +88,8 @@ class Session(Context):
     def acknowledge(self) -> None:
         if notice := self.messages.acknowledge():
             self.station.recorder.note("acknowledged", notice.text)
+            if notice.topic == INCIDENT:
+                self.station.recorder.close_incident()
 
     def new_reject(self, status: Status) -> bool:
         """Without a PLC, only the operator can take a bad part off the line, and has to be told of each."""

@@ -21,12 +21,13 @@ from ism_desktop.station.feed import Feed
 from ism_desktop.station.line import HUNG_S, Line, Order, Ticket
 from ism_desktop.station.links import Links
 from ism_desktop.station.lookout import Lookout
+from ism_desktop.station.on_request import ByKey, ByPlc
 from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.station.recorder import Recorder, Stored
 from ism_desktop.station.reporting import notices_of, signals_of, status_of
 from ism_desktop.station.status import Notice, Status
 from ism_desktop.station.tally import Judged, Tally
-from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
+from ism_desktop.station.triggers import Automatic, EveryFrame, Timing, Trigger
 from ism_desktop.storage import history_search
 from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.history import reading
@@ -226,8 +227,8 @@ class Station:
         timing = Timing(settings.deadline_ms / 1000, settings.trigger_delay_ms / 1000)
         self.line.hung_s = max(HUNG_S, 2 * timing.deadline_s + 1)
         common = self.line, source, self._order(), timing
-        kinds = {TriggerMode.EVERY: EveryFrame, TriggerMode.HARDWARE: Trigger}
-        trigger = Automatic(*common, belt) if mode is TriggerMode.AUTO else kinds.get(mode, OnRequest)(*common)
+        kinds = {TriggerMode.EVERY: EveryFrame, TriggerMode.KEY: ByKey, TriggerMode.PLC: ByPlc}
+        trigger = Automatic(*common, belt) if mode is TriggerMode.AUTO else kinds.get(mode, Trigger)(*common)
         self.feed = Feed(trigger, self.recorder.note, after=self.feed)
 
     def _order(self) -> Order:
@@ -263,7 +264,7 @@ class Station:
         self.recorder.record(part, inspection)
         if (captured := self.captured) is not None and frame.pixels is not None and not frame.fault:
             captured.append(frame)
-        if order.purpose is not Purpose.TEACHING:
+        if order.purpose not in (Purpose.TEACHING, Purpose.BACKLOG):
             self.tally.add(Judged(part, inspection), ticket.took_s, shift_began)
         feed, lookout = self.feed, self.lookout
         if lookout and order.purpose is Purpose.PRODUCTION:

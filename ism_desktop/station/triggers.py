@@ -5,17 +5,18 @@ import math
 import statistics
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ism_desktop.core.arrivals import Arrivals
 from ism_desktop.core.belt import Belt, learn_belt
-from ism_desktop.core.records import Frame, Pixels, clock
+from ism_desktop.core.novelty import Novelty
+from ism_desktop.core.records import Coding, Frame, Pixels, clock
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources import Source
-from ism_desktop.station.line import Line, Order, Ticket, too_soon
+from ism_desktop.station.line import Line, Order, Ticket
 
 EMPTY_FRAMES = 6
-_LONGEST_GAP_S = 0.5
+_LONGEST_GAP_S, _JUST_NOW_S = 0.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Trigger:
         self.order, self.source, self.stop = order, source, threading.Event()
         self.skipped = 0
         self._line, self._timing = line, timing
+        self._novelty = Novelty.of_view(order.inspector.recipe.settings.view) if order.inspector else Novelty()
 
     @property
     def armed(self) -> bool:
@@ -46,10 +48,16 @@ class Trigger:
 
     def lost(self, reason: str) -> None:
         """The source has failed, or is being stopped."""
+        self._novelty.interrupt()
 
     def pull(self, tag: int, refusal: str) -> tuple[int, bool]:
         """A key or the PLC asks for a part: its number or 0, and whether a picture will be taken."""
         return 0, False
+
+    def _watch(self, frame: Frame) -> None:
+        # No encoder stands between a raw camera and the station, so its noise is proof enough.
+        if frame.pixels is not None and frame.coding is not Coding.RAW:
+            self._novelty.see(frame)
 
     def _add(self, frame: Frame, deadline_s: float | None = None) -> Ticket | None:
         if not self.source.live:
@@ -60,23 +68,37 @@ class Trigger:
             deadline_s = math.inf
         if self.stop.is_set():
             return None
-        return self._line.open(self.order, deadline_s or self._timing.deadline_s, frame=frame)
+        order = self.order.for_backlog() if frame.backlog else self.order
+        return self._line.open(order, deadline_s or self._timing.deadline_s, frame=frame)
 
 
 class _Streaming(Trigger):
     def lost(self, reason: str) -> None:
+        super().lost(reason)
         # Parts may go by unseen, and nothing else would count them.
         if self.source.live:
             self._add(Frame("", fault=reason))
 
 
 class EveryFrame(_Streaming):
-    """A camera that is faster than the inspection has its frames skipped and counted."""
+    """A camera that is faster than the inspection has its frames skipped and counted.
+
+    So are frames that may be old, which can reject a part but never pass one.
+    """
 
     _last: Ticket | None = None
 
     def see(self, frame: Frame) -> None:
         self.skipped += frame.skipped
+        if not frame.fresh_noise:
+            self._watch(frame)
+            if not self._novelty.changed:
+                self.skipped += 1
+                self._line.glance(self.order, frame)
+                return
+            self._novelty.mark()
+        else:
+            self._novelty.interrupt()
         if self.source.live and self._last and self._line.fill(self._last, frame):
             self.skipped += 1
         else:
@@ -92,6 +114,7 @@ class Automatic(_Streaming):
         self._arrivals = Arrivals(belt) if belt else None
         self._seen_at: float | None = None
         self._intervals: deque[float] = deque(maxlen=50)
+        self._novelty, self._novel_at = Novelty.of_belt(belt) if belt else Novelty(part_share=0), -math.inf
 
     @property
     def armed(self) -> bool:
@@ -103,8 +126,9 @@ class Automatic(_Streaming):
         elif self._arrivals:
             if self.source.live and self._missed_some(frame, self._arrivals):
                 self.lost(tr("The camera's pictures had a gap, in which parts may have gone by."))
+            self._watch(frame)
             for part in self._arrivals.see(frame):
-                self._add(part)
+                self._add(part if part.fault else self._vouched(part))
         else:
             self.empty.append(frame.pixels)
             if len(self.empty) == EMPTY_FRAMES:
@@ -117,6 +141,14 @@ class Automatic(_Streaming):
         self._seen_at = None
         super().lost(reason)
 
+    def _vouched(self, part: Frame) -> Frame:
+        """A camera that loops shows parts arriving too. Two real ones may arrive within one change of the view."""
+        self._novel_at = part.taken_at if self._novelty.changed else self._novel_at
+        self._novelty.mark()
+        if part.fresh_noise or part.taken_at - self._novel_at < _JUST_NOW_S:
+            return part
+        return replace(part, fault=nothing_new())
+
     def _missed_some(self, frame: Frame, arrivals: Arrivals) -> bool:
         """Whether so many frames are missing that a part could have hidden among them."""
         before, self._seen_at = self._seen_at, clock()
@@ -128,37 +160,5 @@ class Automatic(_Streaming):
         return max(gap_s, frame.skipped * period_s) > harmless_s
 
 
-class OnRequest(Trigger):
-    """A key or the PLC. The part gets the first picture that is sure to have been taken afterwards."""
-
-    def __init__(self, line: Line, source: Source, order: Order, timing: Timing) -> None:
-        super().__init__(line, source, order, timing)
-        self._lock = threading.Lock()
-        self._asking: tuple[Ticket, float] | None = None
-
-    @property
-    def armed(self) -> bool:
-        asking = self._asking
-        return asking is None or asking[0].inspection is not None
-
-    def pull(self, tag: int, refusal: str) -> tuple[int, bool]:
-        with self._lock:
-            # Two triggers that wait at once would share one picture.
-            refusal, at = refusal or ("" if self.armed else too_soon()), clock() + self._timing.delay_s
-            ticket = self._line.open(self.order, self._timing.delay_s + self._timing.deadline_s, tag)
-            if ticket and refusal:
-                self._line.fail(ticket, refusal)
-            if ticket is None or ticket.inspection:
-                return ticket.number if ticket else 0, False
-            self._asking = ticket, at
-        self.source.request(at)
-        return ticket.number, True
-
-    def see(self, frame: Frame) -> None:
-        with self._lock:
-            if self._asking and frame.taken_at >= self._asking[1]:
-                (ticket, _), self._asking = self._asking, None
-                self._line.fill(ticket, frame)
-
-    def lost(self, reason: str) -> None:
-        self.see(Frame("", fault=reason, taken_at=math.inf))
+def nothing_new() -> str:
+    return tr("The camera has shown nothing new since the last part. Check that it is not frozen, or bring a new part.")

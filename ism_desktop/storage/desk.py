@@ -8,6 +8,7 @@ from ism_desktop.core.recipe import Lesson
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import rename
 from ism_desktop.storage.folders import data_folder
+from ism_desktop.storage.portable_paths import portable, resolved
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def read_desk() -> Desk:
     if not path.exists():
         return Desk()
     try:
-        return read_document(path, Desk)
+        return read_document(path, Desk, resolved)
     except Damaged as error:
         rename(path, path.with_name("desk.damaged.json"))
         logging.getLogger(__name__).error("Starting with an empty desk: %s", error)
@@ -38,4 +39,4 @@ def damaged_desk() -> Path | None:
 
 
 def write_desk(desk: Desk) -> None:
-    write_document(data_folder() / "desk.json", desk)
+    write_document(data_folder() / "desk.json", desk, paths=portable)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,13 +21,14 @@ class Damaged(Exception):
     """A stored file is not as it was written. The message says how."""
 
 
-def write_document(path: Path, content: object, private: bool = False) -> None:
-    plain = msgspec.to_builtins(content, enc_hook=lambda path: path.as_posix(), str_keys=True)
+def write_document(path: Path, content: object, private: bool = False, paths: Callable[[Path], Path] = Path) -> None:
+    """Here and in reading, each path within the content goes through `paths`."""
+    plain = msgspec.to_builtins(content, enc_hook=lambda inner: paths(inner).as_posix(), str_keys=True)
     document = {"format": FORMAT, "sha256": _checksum(plain), "content": plain}
     write_atomically(path, json.dumps(document, indent=1, allow_nan=False).encode(), private)
 
 
-def read_document(path: Path, kind: type[T]) -> T:
+def read_document(path: Path, kind: type[T], paths: Callable[[Path], Path] = Path) -> T:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Damaged(f"{path.name} is far too large")
@@ -39,7 +41,7 @@ def read_document(path: Path, kind: type[T]) -> T:
             )
         if document.format != FORMAT or document.sha256 != _checksum(document.content):
             raise Damaged(f"{path.name} fails its checksum")
-        return msgspec.convert(document.content, kind, str_keys=True, dec_hook=lambda _, text: Path(text))
+        return msgspec.convert(document.content, kind, str_keys=True, dec_hook=lambda _, text: paths(Path(text)))
     except FileNotFoundError as error:
         raise Damaged(f"{path.name} is missing") from error
     except (ValueError, TypeError, OverflowError, RecursionError, msgspec.ValidationError) as error:

@@ -19,8 +19,8 @@ AUDIT_COLUMNS = "time", "who", "event", "detail"
 
 
 def part_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:
-    yield TABLE_COLUMNS
-    yield from map(table_row, history_search.parts(database, which))
+    yield *TABLE_COLUMNS, "picture"
+    yield from ((*table_row(part), picture) for part, picture in history_search.parts_and_pictures(database, which))
 
 
 def audit_rows(database: sqlite3.Connection, which: Filter) -> Iterator[Sequence[object]]:

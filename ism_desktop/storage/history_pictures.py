@@ -10,13 +10,14 @@ from ism_desktop.core.part import Part
 from ism_desktop.core.records import Frame, HeatMap, Inspection, Spot
 from ism_desktop.storage.files import remove, write_atomically
 from ism_desktop.storage.history import History
+from ism_desktop.storage.history_rows import PictureState
 from ism_desktop.storage.pictures import encode_png, encode_tiff, read_frame
 
 _PER_FOLDER = 1000
 
 
-def store_picture(history: History, number: int, inspection: Inspection, passing: bool, hurry: bool) -> None:
-    """A `passing` picture is kept only while it is among the latest. In a hurry it is not compressed."""
+def store_picture(history: History, number: int, inspection: Inspection, passing: bool, hurry: bool) -> int:
+    """`passing` pictures are the first to make room. In a hurry it is not compressed. Gives its size in bytes."""
     frame = inspection.frame
     assert frame.pixels is not None
     if frame.encoded:
@@ -26,7 +27,14 @@ def store_picture(history: History, number: int, inspection: Inspection, passing
     name = f"pictures/{number // _PER_FOLDER:06}/{number}{suffix}"
     write_atomically(history.folder / name, data)
     row = number, name, len(data), passing, _packed(inspection.heat) if inspection.heat else None
-    history.database.execute("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?)", row)
+    history.database.execute("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?)", (*row, closeness(inspection)))
+    history.set_picture(number, PictureState.KEPT)
+    return len(data)
+
+
+def closeness(inspection: Inspection) -> float:
+    """The score as a share of the limit. The lower it is, the plainer is the pass."""
+    return inspection.score / inspection.limit if inspection.spot else 0
 
 
 def picture_file(database: sqlite3.Connection, folder: Path, number: int) -> Path | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from datetime import datetime
+from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
@@ -10,9 +11,21 @@ from ism_desktop.core.records import Verdict
 from ism_desktop.storage.tables import VERDICT_COLUMNS, text_cell, verdict_cells
 
 COLUMNS = tuple(field.name for field in fields(Part))
+SELECTED = ", ".join(COLUMNS)
 _FURTHER = "recipe", "version", "shift", "lot", "tag", "purpose", "simulated", "correction", "defect"
 TABLE_COLUMNS = ("part", "time", *VERDICT_COLUMNS, *_FURTHER)
 _values = attrgetter(*COLUMNS)
+
+
+class PictureState(StrEnum):
+    """Of a part that had a picture."""
+
+    WAITING = "waiting"
+    KEPT = "kept"
+    DROPPED = "dropped"
+    """The disk did not take it in time."""
+    REMOVED = "removed"
+    """For its age, or to make room."""
 
 
 def storable(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ism_desktop.core.part import Correction, Part, Purpose
 from ism_desktop.core.records import Verdict
-from ism_desktop.storage.history_rows import from_row, storable
+from ism_desktop.storage.history_rows import SELECTED, from_row, storable
 
 _SPANS_S, _MOST_SPANS = (10, 60, 300, 900, 3600, 4 * 3600, 86_400, 7 * 86_400), 48
 
@@ -37,11 +37,39 @@ class Filter:
 def parts(database: sqlite3.Connection, which: Filter) -> Iterator[Part]:
     """The oldest first."""
     clause, values = which.clause()
-    return map(from_row, database.execute(f"SELECT * FROM parts WHERE {clause} ORDER BY number", values))
+    return map(from_row, database.execute(f"SELECT {SELECTED} FROM parts WHERE {clause} ORDER BY number", values))
 
 
 def last_number(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT ifnull(max(number), 0) FROM parts").fetchone()[0])
+
+
+def last_accounted(database: sqlite3.Connection) -> int:
+    """The highest number that is a row or part of a gap."""
+    return max(last_number(database), database.execute("SELECT ifnull(max(last), 0) FROM gaps").fetchone()[0])
+
+
+def gaps_among(database: sqlite3.Connection, which: Filter) -> list[tuple[int, int, str]]:
+    """The first and last number, and the cause, of each gap that may hold parts of the filter's time or number."""
+    if _is_first_schema(database):
+        return []
+    before = "SELECT number FROM parts WHERE time < :since ORDER BY time DESC LIMIT 1"
+    after = "SELECT number FROM parts WHERE time >= :until ORDER BY time LIMIT 1"
+    within = f"last >= coalesce(:number, ({before}), 0) AND first <= coalesce(:number, ({after}), last)"
+    return database.execute(f"SELECT first, last, cause FROM gaps WHERE {within} ORDER BY last", vars(which)).fetchall()
+
+
+def parts_and_pictures(database: sqlite3.Connection, which: Filter) -> Iterator[tuple[Part, str]]:
+    """As `parts`, each with what has become of its picture."""
+    clause, values = which.clause()
+    state = "iif(number IN (SELECT number FROM pictures), 'kept', '')" if _is_first_schema(database) else "picture"
+    rows = database.execute(f"SELECT {SELECTED}, {state} FROM parts WHERE {clause} ORDER BY number", values)
+    return ((from_row(row[:-1]), row[-1]) for row in rows)
+
+
+def _is_first_schema(database: sqlite3.Connection) -> bool:
+    """Only a station upgrades the file, and a reader may come before it."""
+    return bool(database.execute("PRAGMA user_version").fetchone()[0] == 1)
 
 
 def verdict_counts(database: sqlite3.Connection, which: Filter) -> Counter[Verdict]:
@@ -68,7 +96,7 @@ def page(database: sqlite3.Connection, which: Filter, most: int, below: int | No
     clause, values = which.clause()
     # Numbers first, which an index can give without reading each row.
     numbers = f"SELECT number FROM parts WHERE {clause} AND number < ? ORDER BY number DESC LIMIT ?"
-    query = f"SELECT * FROM parts WHERE number IN ({numbers}) ORDER BY number DESC"
+    query = f"SELECT {SELECTED} FROM parts WHERE number IN ({numbers}) ORDER BY number DESC"
     return list(map(from_row, database.execute(query, [*values, below or 2**63 - 1, most])))
 
 

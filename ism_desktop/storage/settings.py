@@ -2,7 +2,8 @@
 
 import re
 import socket
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,10 +11,11 @@ import msgspec
 from msgspec import Meta
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.source_choice import SourceChoice, TriggerMode
+from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.core.wording import tr
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.folders import data_folder
+from ism_desktop.storage.portable_paths import portable, resolved
 
 LOOPBACK = "127.0.0.1"
 _Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -65,6 +67,7 @@ class StationSettings:
     """None: automatic if the recipe has been shown the empty belt, else every frame."""
     trigger_line: Annotated[str, Meta(pattern=r"^\w{1,40}$")] = "Line1"
     trigger_delay_ms: Annotated[int, Meta(ge=0, le=60_000)] = 0
+    """For a network camera it must cover the camera's own delay, so there 0 means unknown."""
     deadline_ms: Annotated[int, Meta(ge=10, le=60_000)] = 1000
     rejects_in_a_row: Annotated[int, Meta(ge=2, le=10_000)] = 5
     shifts: Annotated[str, Meta(max_length=60)] = "06:00, 14:00, 22:00"
@@ -101,7 +104,21 @@ class StationSettings:
             raise Refusal(tr("{} has no hardware trigger. Choose another trigger.").format(source.label))
         if mode is TriggerMode.PLC and not (self.modbus.on or self.opcua.on):
             raise Refusal(tr("The PLC cannot trigger, since no link to it is on. Switch on Modbus or OPC UA."))
+        if mode.on_request and source.kind is SourceKind.STREAM and not self.trigger_delay_ms:
+            raise Refusal(
+                tr(
+                    "A network camera's pictures arrive late, so a trigger could get the part before. Measure the "
+                    "delay in Setup, or state it as trigger_delay_ms."
+                )
+            )
         return mode
+
+    def with_source(self, source: SourceChoice | None) -> "StationSettings":
+        """A delay that was set for one source says nothing about another network camera."""
+        before = self.source
+        if source and before and source.kind is SourceKind.STREAM and _without_login(source) != _without_login(before):
+            return replace(self, source=source, trigger_delay_ms=0)
+        return replace(self, source=source)
 
     @property
     def shift_starts(self) -> list[int]:
@@ -114,17 +131,30 @@ class StationSettings:
         return [60 * int(time[1]) + int(time[2] or 0) for time in times if time]
 
 
+def _without_login(source: SourceChoice) -> str:
+    return re.sub("//.*@", "//", source.address)
+
+
 def read_settings() -> StationSettings:
     path = data_folder() / "settings.json"
     try:
-        return read_document(path, StationSettings) if path.exists() else StationSettings()
+        return _with_paths(read_document(path, StationSettings), resolved) if path.exists() else StationSettings()
     except Damaged as error:
         # Going on with defaults would silently drop the PLC link and the PIN.
         raise Refusal(f"The settings are damaged: {error}. Restore {path} from a backup, or delete it.") from error
 
 
 def write_settings(settings: StationSettings) -> None:
-    write_document(data_folder() / "settings.json", settings, private=True)
+    write_document(data_folder() / "settings.json", _with_paths(settings, portable), private=True)
+
+
+def _with_paths(settings: StationSettings, convert: Callable[[Path], Path]) -> StationSettings:
+    source, mqtt = settings.source, settings.mqtt
+    if source and source.kind in (SourceKind.FOLDER, SourceKind.VIDEO):
+        source = replace(source, address=str(convert(Path(source.address))))
+    mqtt = replace(mqtt, ca_file=mqtt.ca_file and str(convert(Path(mqtt.ca_file))))
+    recipes = {number: str(convert(Path(folder))) for number, folder in settings.recipes.items()}
+    return replace(settings, source=source, mqtt=mqtt, recipes=recipes)
 
 
 def dotted(settings: StationSettings) -> dict[str, Any]:
@@ -150,6 +180,8 @@ def differences(old: StationSettings, new: StationSettings) -> list[str]:
 
 def changed(settings: StationSettings, changes: dict[str, Any]) -> StationSettings:
     """The settings with new values, typed or not, under dotted names. An empty recipe number is taken out."""
+    if isinstance(source := changes.get("source"), SourceChoice):
+        settings = settings.with_source(source)
     plain = msgspec.to_builtins(settings, str_keys=True)
     for name, value in changes.items():
         group, _, key = name.rpartition(".")

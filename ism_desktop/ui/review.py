@@ -142,6 +142,7 @@ def _cells(part: Part) -> tuple[str, ...]:
 
 def _origin(part: Part) -> str:
     purposes = {Purpose.TEST: tr("TEST"), Purpose.TEACHING: tr("Teach"), Purpose.REPLAY: tr("REPLAY")}
+    purposes[Purpose.BACKLOG] = tr("BACKLOG")
     lot, shift = tr("Lot {}").format(part.lot), tr("Shift {}").format(part.shift)
     words = tr("part {}").format(part.number), tr("SIMULATED") * part.simulated, purposes.get(part.purpose, "")
     return "   ".join(filter(None, (*words, shift * bool(part.shift), lot * bool(part.lot))))

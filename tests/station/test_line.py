@@ -18,7 +18,8 @@ from ism_desktop.station import feed as feeds
 from ism_desktop.station.feed import Feed
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.line import Line, Order
-from ism_desktop.station.triggers import Automatic, EveryFrame, OnRequest, Timing, Trigger
+from ism_desktop.station.on_request import ByPlc
+from ism_desktop.station.triggers import Automatic, EveryFrame, Timing, Trigger
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
 
@@ -130,7 +131,7 @@ def test_wired_triggers_that_come_too_fast_are_overruns_and_inherit_no_pass(rig)
 
 
 def test_a_trigger_takes_only_a_picture_from_after_itself_and_its_delay(rig):
-    trigger, before = rig.trigger(OnRequest, delay_s=5), clock()
+    trigger, before = rig.trigger(ByPlc, delay_s=5), clock()
     assert trigger.pull(55, "") == (7, True)
     assert (trigger.armed, trigger.pull(56, "")) == (False, (8, False))
     for frame, taken_at in ((GOOD, before), (GOOD, before + 4), (BAD, clock() + 5), (GOOD, clock() + 6)):
@@ -139,7 +140,7 @@ def test_a_trigger_takes_only_a_picture_from_after_itself_and_its_delay(rig):
 
 
 def test_a_trigger_that_goes_unanswered_is_a_fault_at_its_deadline(rig):
-    trigger = rig.trigger(OnRequest, deadline_s=0.1)
+    trigger = rig.trigger(ByPlc, deadline_s=0.1)
     trigger.pull(0, "")
     assert rig.verdicts() == ["FAULT"]
     trigger.see(replace(GOOD, taken_at=clock()))

@@ -101,7 +101,7 @@ def test_a_full_disk_is_an_alarm_and_no_verdict_is_lost_or_changed(open_station,
     monkeypatch.setattr(recorder, "_RETRY_S", 0.05)
     plant = open_station("simulated:50")
     stored_parts(1)
-    database = plant.recorder._history.database
+    database = plant.recorder.keeper.history.database
     database.execute("PRAGMA max_page_count = 1")
     plant.recorder.note("filler", "x" * 100_000)
     wait_for(lambda: plant.signals().alarm and "disk is full" in plant.signals().message)

@@ -1,18 +1,13 @@
-"""Tell a camera's new pictures from queued and repeated ones."""
+"""Tell a camera's new pictures from queued ones."""
 
 import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-import cv2
-import numpy as np
-
-from ism_desktop.core.records import Frame, Pixels, clock
+from ism_desktop.core.records import clock
 
 T = TypeVar("T")
-_FROZEN_S, _FROZEN_TRIGGERS = 2.0, 2
 _BACKLOG_S, _LEAST_WAIT_S = 1.0, 0.002
-_REAL_CHANGE = 24
 _LEARNING_S, _SLOW, _CLOCK_DRIFT, _BEHIND_S, _HOPELESS_S = 2.0, 1.3, 0.002, 0.7, 2.0
 
 
@@ -70,31 +65,3 @@ class Backlog:
             self.seconds += interval - self._period * (1 if self._pace > _SLOW * self._period else _SLOW)
         self.seconds = max(self.seconds, 0)
         self._well_at = now if self.seconds < _BEHIND_S else self._well_at or now
-
-
-class FreezeWatch:
-    """A sensor's noise makes every picture of a still scene differ, so an exact repeat is not a new picture."""
-
-    def __init__(self) -> None:
-        self._key: Pixels | None = None
-        self._repeats, self._new_at = 0, clock()
-
-    def is_new(self, frame: Frame) -> bool:
-        pixels, key = frame.pixels, self._key
-        assert pixels is not None
-        if key is None or key.shape != pixels.shape:
-            new = True
-        elif frame.keyframe:
-            new = not (np.array_equal(pixels[::16], key[::16]) and np.array_equal(pixels, key))
-        else:
-            # Between keyframes an encoder drops the noise, so there only a real change says anything.
-            new = not self._repeats or cv2.norm(pixels[::8], key[::8], cv2.NORM_INF) > _REAL_CHANGE
-        self._key = pixels if frame.keyframe else key
-        self._repeats = 0 if new else self._repeats + 1
-        self._new_at = clock() if new else self._new_at
-        return new
-
-    def frozen(self, triggered: bool) -> bool:
-        if triggered:
-            return self._repeats >= _FROZEN_TRIGGERS
-        return self._repeats > 0 and clock() - self._new_at > _FROZEN_S

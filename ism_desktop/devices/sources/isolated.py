@@ -16,7 +16,7 @@ import numpy as np
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.records import Frame, Pixels, clock
 from ism_desktop.devices.sources import CameraLost, Opened, Source, SourceLost, Trouble
-from ism_desktop.devices.sources.freshness import FreezeWatch
+from ism_desktop.devices.sources.repeats import FreezeWatch
 
 SILENCE_S, OPENING_S = 2.0, 15.0
 _ROOM_BYTES = 200_000_000  # Only the pages that are written take memory.
@@ -82,10 +82,10 @@ class IsolatedCamera:
             if not isinstance(message, _Picture):
                 yield message
                 continue
-            frame = replace(message.frame, pixels=message.pixels(room).copy())
+            frame = replace(message.frame, pixels=message.pixels(room).copy(), triggered=triggered)
             self._send(_TAKEN)
-            if self._freeze.is_new(frame):
-                yield frame
+            if new := self._freeze.vet(frame):
+                yield new
             elif triggered:
                 yield replace(frame, fault=str(CameraLost(Trouble.FROZEN)))
             if self._freeze.frozen(triggered):

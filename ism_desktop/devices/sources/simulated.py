@@ -5,6 +5,7 @@ import itertools
 import queue
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ism_desktop.core.records import Frame, clock
 from ism_desktop.devices.conveyor import PITCH_PX, STEP_PX, Conveyor
@@ -73,4 +74,4 @@ class SimulatedCamera:
                 at = self._requests.get(timeout=0.2)
                 while clock() < at and not stop.wait(at - clock()):
                     pass
-                yield next(parts)
+                yield replace(next(parts), triggered=True)

@@ -9,7 +9,7 @@ import cv2
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.geometry import size_of
-from ism_desktop.core.records import Frame, clock
+from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.core.source_choice import SourceKind, without_secrets
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble
 from ism_desktop.devices.sources.freshness import Backlog, stamped
@@ -46,12 +46,17 @@ class NetworkCamera:
                 if not count:
                     setup = CameraSetup(SourceKind.STREAM, self._identity, size_of(pixels))
                     yield Opened(setup, ("exposure", "gain", "white_balance", "focus"))
-                keyframe = capture.get(cv2.CAP_PROP_FRAME_TYPE) not in _PREDICTED
                 backlog.see(clock(), capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if self._rtsp else None)
                 if backlog.hopeless:
                     raise CameraLost(Trouble.LAGGING)
-                yield Frame(self._name, pixels, taken_at=taken_at - backlog.seconds, keyframe=keyframe)
+                yield Frame(self._name, pixels, taken_at=taken_at - backlog.seconds, coding=_coding(capture))
         finally:
             capture.release()
         if not stop.is_set():
             raise CameraLost(Trouble.NO_STREAM, self._name)
+
+
+def _coding(capture: cv2.VideoCapture) -> Coding:
+    if int(capture.get(cv2.CAP_PROP_FOURCC)).to_bytes(4, "little", signed=True).upper() in (b"MJPG", b"JPEG"):
+        return Coding.JPEG
+    return Coding.PREDICTED if capture.get(cv2.CAP_PROP_FRAME_TYPE) in _PREDICTED else Coding.KEYFRAME

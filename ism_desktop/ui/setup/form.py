@@ -1,6 +1,6 @@
 """A page of settings. Nothing takes effect until it is saved or tested."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -37,6 +37,7 @@ class Form(Screen):
         settings: Sequence[Setting],
         tests: dict[str, str],
         extras: Sequence[tuple[str, QWidget]] = (),
+        below: QWidget | None = None,
     ) -> None:
         super().__init__()
         self._session, self._hint = session, hint
@@ -56,16 +57,21 @@ class Form(Screen):
             grid.setColumnStretch(place, share)
         self.tests = {topic: Button(text, partial(self._test, topic), width=200) for topic, text in tests.items()}
         self.save_button = Button(tr("Save"), self._save, "Ctrl+S", "primary", width=200)
-        self.setLayout(column(grid, SPARE, row(SPARE, *self.tests.values(), self.save_button)))
+        self.setLayout(
+            column(grid, *([below] if below else []), SPARE, row(SPARE, *self.tests.values(), self.save_button))
+        )
 
     def enter(self) -> None:
+        self.show_settings(self.controls)
+
+    def show_settings(self, names: Collection[str]) -> None:
         now = dotted(self._session.station.settings)
-        for name, control in self.controls.items():
-            value = now[name]
+        for name in names:
+            control, value = self.controls[name], now[name]
             control.choose(value) if isinstance(control, Choice) else control.setText(
                 f"{value:g}" if isinstance(value, float) else str(value)
             )
-        self._shown = self._values()
+        self._shown |= {name: value for name, value in self._values().items() if name in names}
 
     def refresh(self, status: Status) -> str:
         return self._hint if self._values() == self._shown else tr("The changes take effect when you press Save.")

@@ -4,18 +4,21 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.core.wording import tr
 from ism_desktop.station.engineer import hash_pin
+from ism_desktop.station.probes import measure_delay
 from ism_desktop.station.session import Session
+from ism_desktop.station.status import Status
+from ism_desktop.station.worker import Job
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import Question, source_choices
-from ism_desktop.ui.controls import Button, Field
+from ism_desktop.ui.controls import Action, Button, Field, label
 from ism_desktop.ui.layout import boxed, even
 from ism_desktop.ui.setup.form import Form, Setting
 
 
 class _SourceButton(Button):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, chosen: Action) -> None:
         super().__init__(tr("Choose a source"))
-        self._session = session
+        self._session, self._chosen = session, chosen
         self.offer(lambda: source_choices(self, session, self._choose, folders=True))
 
     def showEvent(self, event: object) -> None:
@@ -25,6 +28,29 @@ class _SourceButton(Button):
     def _choose(self, source: SourceChoice) -> None:
         self._session.change_settings({"source": source})
         self.say(source.label)
+        self._chosen()
+
+
+class _CameraForm(Form):
+    def __init__(self, session: Session, hint: str, settings: list[Setting], tests: dict[str, str]) -> None:
+        self.measure_button, self.cue = Button(tr("Measure the delay"), self._measure), label(role="heading")
+        self._measuring: Job | None = None
+        extras = [(tr("Source"), _SourceButton(session, self._show_delay)), (tr("Network camera"), self.measure_button)]
+        super().__init__(session, hint, settings, tests, extras, below=self.cue)
+
+    def refresh(self, status: Status) -> str:
+        # The message line may be taken by a warning, and the countdown has to be seen.
+        job = self._measuring
+        self.cue.setText(job.progress[0] if job and not job.deliver else "")
+        return super().refresh(status)
+
+    def _show_delay(self) -> None:
+        self.show_settings(["trigger_delay_ms"])
+
+    def _measure(self) -> None:
+        self._apply()
+        self._session.messages.clear()
+        self._measuring = measure_delay(self._session, self._show_delay)
 
 
 def camera_page(session: Session) -> Form:
@@ -45,7 +71,7 @@ def camera_page(session: Session) -> Form:
     ]
     hint = tr("A recipe that knows the empty belt triggers automatically. Any other judges every frame.")
     tests = {"camera": tr("Test the source"), "trigger": tr("Test the trigger")}
-    return Form(session, hint, settings, tests, [(tr("Source"), _SourceButton(session))])
+    return _CameraForm(session, hint, settings, tests)
 
 
 def _link(name: str, host: str) -> list[Setting]:
@@ -89,7 +115,7 @@ def history_page(session: Session) -> Form:
         Setting("keep.gigabytes", tr("Use at most, GB")),
         Setting("shifts", tr("Shifts begin at")),
     ]
-    hint = tr("The oldest go first. Confirmed defects are always kept.")
+    hint = tr("Every picture is kept while there is room. The plainest passes go first, and confirmed defects never.")
     return Form(session, hint, settings, {"history": tr("Test the disk")})
 
 
