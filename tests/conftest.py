@@ -4,10 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from peers import CLOCK, Plc, free_port
 from support import save, write_parts
 
 import ism_desktop
 from ism_desktop import cli
+from ism_desktop.core.records import Box
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.devices.simulation import DefectKind, Simulation
 from ism_desktop.station.backend import open_backend
@@ -67,6 +69,13 @@ def saved(parts, tmp_path_factory):
     return folder, ism_desktop.teach(folder, parts.good, parts.bad, parts.clicks)
 
 
+@pytest.fixture(scope="session")
+def clocked(parts, tmp_path_factory):
+    """A recipe that leaves out a camera's on-screen clock."""
+    ism_desktop.teach(folder := tmp_path_factory.mktemp("clocked") / "plate", parts.good, ignored=[Box(*CLOCK)])
+    return folder
+
+
 @pytest.fixture
 def recipe(saved, tmp_path):
     """A copy of the taught recipe, free to change."""
@@ -94,6 +103,18 @@ def open_station(saved, backend):
     yield open_one
     for plant in opened:
         plant.close()
+
+
+@pytest.fixture
+def wired(open_station):
+    """Opens a station with a PLC on its Modbus server."""
+
+    def wire(source="simulated", trigger="plc", **changes):
+        port = free_port()
+        plant = open_station(source, trigger=trigger, **{"modbus.on": True, "modbus.port": port} | changes)
+        return plant, Plc(port)
+
+    return wire
 
 
 @pytest.fixture

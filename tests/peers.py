@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +19,8 @@ import pytest
 from support import wait_for
 
 HOST = "127.0.0.1"
+CLOCK = 0, 0, 90, 30
+"""Where a camera's on-screen clock is."""
 
 
 def free_port():
@@ -49,19 +52,23 @@ def running(name, *arguments, port=None, cwd=None):
 
 
 class MjpegCamera:
-    """Shows `scene` with a sensor's noise. `state` is live, frozen, stalled, lagging, mute or down.
+    """Shows `scene` with a sensor's noise. `state` is live, frozen, looping, stalled, lagging, mute or down.
 
-    A lagging camera goes on taking pictures and sends them all when it is live again, as a jammed network does.
+    A lagging camera goes on taking pictures and sends them all when it is live again, as a jammed network does. A
+    looping one replays its last `loop` pictures. The on-screen `clock` runs on whatever the sensor does.
     """
 
-    def __init__(self, scene, rate=25):
-        self.scene, self.state, self.rate = scene, "live", rate
-        self._last, self._noise = None, np.random.default_rng(0)
+    def __init__(self, scene, rate=25, clock=False, late_s=0, noise=True, loop=2):
+        self.scene, self.state, self.rate, self.late_s, self.clock = scene, "live", rate, late_s, clock
+        self._taken, self._noise = deque(maxlen=loop), np.random.default_rng(0) if noise else None
         camera = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
+                while camera.state == "mute":
+                    time.sleep(0.02)
                 with contextlib.suppress(OSError):
+                    self.send_response(200)
                     camera._stream(self)
 
             def log_message(self, *_):
@@ -77,24 +84,57 @@ class MjpegCamera:
         self._server.server_close()
 
     def _stream(self, handler):
-        while self.state == "mute":
-            time.sleep(0.02)
-        handler.send_response(200)
         handler.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
         handler.end_headers()
-        held = b""
+        for pixels in self._pictures():
+            data = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 98])[1].tobytes()
+            head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(data)
+            handler.wfile.write(head + data + b"\r\n")
+
+    def _pictures(self):
+        held = deque()
         while (state := self.state) != "down":
-            if state in ("live", "lagging") or self._last is None:
-                scene = self.scene.copy()
-                scene[::3, ::3] ^= self._noise.integers(0, 2, scene[::3, ::3].shape, np.uint8)
-                self._last = cv2.imencode(".jpg", scene[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 98])[1].tobytes()
+            began = time.monotonic()
             if state not in ("stalled", "mute"):
-                head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(self._last)
-                held += head + self._last + b"\r\n"
-            if state != "lagging":
-                handler.wfile.write(held)
-                held = b""
-            time.sleep(1 / self.rate)
+                held.append((began, self._with_clock(self._sensed(state))))
+            while state != "lagging" and held and held[0][0] <= began - self.late_s:
+                yield held.popleft()[1]
+            time.sleep(max(0.002, began + 1 / self.rate - time.monotonic()))
+
+    def _sensed(self, state):
+        if state == "looping" and self._taken:
+            self._taken.rotate(-1)
+        elif state != "frozen" or not self._taken:
+            self._taken.append(scene := self.scene.copy())
+            if self._noise:
+                scene[::3, ::3] ^= self._noise.integers(0, 2, scene[::3, ::3].shape, np.uint8)
+        return self._taken[-1]
+
+    def _with_clock(self, pixels):
+        if not self.clock:
+            return pixels
+        text = f"{time.monotonic() % 1000:07.3f}"
+        return cv2.putText(pixels.copy(), text, (4, 12), cv2.FONT_HERSHEY_SIMPLEX, 0.4, (255, 255, 255))
+
+
+class H264Camera(MjpegCamera):
+    """The same through x264, whose rate control makes even a frozen sensor's pictures differ."""
+
+    def _stream(self, handler):
+        handler.end_headers()
+        height, width = self.scene.shape[:2]
+        flags = (
+            f"-probesize 32 -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {self.rate} -i - -c:v libx264 -threads 1 "
+            "-preset ultrafast -tune zerolatency -pix_fmt yuv420p -b:v 3M -g 15 -flush_packets 1 -f flv -"
+        )
+        with subprocess.Popen(
+            [program("ffmpeg"), *flags.split()],
+            stdin=subprocess.PIPE,
+            stdout=handler.connection,
+            stderr=subprocess.DEVNULL,
+        ) as encoder:
+            for pixels in self._pictures():
+                encoder.stdin.write(pixels.tobytes())
 
 
 class Plc:

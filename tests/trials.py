@@ -6,6 +6,7 @@ python tests/trials.py TRIAL [COUNT]
 import argparse
 import contextlib
 import csv
+import itertools
 import os
 import random
 import shutil
@@ -20,14 +21,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 import psutil
-from peers import HOST, MjpegCamera, Plc, free_port
+from peers import CLOCK, HOST, H264Camera, MjpegCamera, Plc, free_port
 from support import ROOT, SHARED, encoded, wait_for, write_parts
 
 import ism_desktop
 from ism_desktop.core.arrivals import Arrivals
 from ism_desktop.core.belt import learn_belt
 from ism_desktop.core.drift import DriftWatch
-from ism_desktop.core.records import Box, Frame
+from ism_desktop.core.novelty import Novelty
+from ism_desktop.core.records import Box, Coding, Frame
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.devices.conveyor import STEP_PX, Conveyor
 from ism_desktop.devices.simulation import DefectKind, Simulation
@@ -81,58 +83,99 @@ def triggers(recipe, work, count=10_000):
     }
 
 
-FAULTS = "down", "stalled", "frozen", "lagging", "driver crash", "worker crash", "full disk", "lost PLC"
+CAMERA_FAULTS = "down", "stalled", "frozen", "looping", "lagging"
+FAULTS = *CAMERA_FAULTS, "late", "blurred", "driver crash", "worker crash", "full disk", "lost PLC", "clock", "history"
+CAMERAS = MjpegCamera, H264Camera
+DELAY_MS = 250
 
 
-def faults(recipe, work, count=80):
-    """Each kind of fault in random order, under a PLC that triggers a network camera; then cut-off files."""
-    line, chance, port, counts = Simulation(31), random.Random(0), free_port(), Counter()
-    good, bad = line.part(1).pixels, line.part(2, DefectKind.MISSING_HOLE).pixels
-    settings = StationSettings(trigger=TriggerMode.PLC, modbus=ModbusSettings(True, HOST, port), plc_timeout_s=1)
-    with contextlib.closing(MjpegCamera(good)) as camera, contextlib.closing(Station(settings)) as station:
+class Cell:
+    """A PLC that triggers a station on a network camera, whose on-screen clock the recipe leaves out."""
+
+    def __init__(self, recipe, kind):
+        modbus = ModbusSettings(True, HOST, free_port())
+        settings = StationSettings(trigger=TriggerMode.PLC, trigger_delay_ms=DELAY_MS, modbus=modbus, plc_timeout_s=1)
+        self.camera, self.station = kind(Simulation(30).part(0).pixels, rate=15, clock=True), Station(settings)
+        self.station.apply()
+        self.station.use(ism_desktop.load(recipe))
+        self.station.start(SourceChoice.parse(self.camera.address))
+        self.plc, self.triggers, self.blur_px = Plc(modbus.port), 0, 0
+
+    def close(self):
+        self.station.close()
+        self.camera.close()
+
+    def inspect(self, pixels):
+        """The result for a part that is put in front of the camera now, be the station ready or not."""
+        self.camera.scene = cv2.GaussianBlur(pixels, (0, 0), self.blur_px) if self.blur_px else pixels
+        self.plc.set(self.plc.ENABLE)
+        self.plc.pulse(self.triggers)
+        self.triggers += 1
+        return self.plc.collect()
+
+
+def faults(recipe, work, count=104):
+    """Each kind of fault in random order, half on each kind of network camera; then those of a watched folder."""
+    line, chance, counts, numbers = Simulation(31), random.Random(0), Counter(), itertools.count()
+    kinds = [kind for _ in range(0, count, len(FAULTS)) for kind in chance.sample(FAULTS, len(FAULTS))][:count]
+
+    def passes(defect):
+        return cell.inspect(line.part(next(numbers), defect).pixels).ok
+
+    def recover():
+        wait_for(lambda: cell.plc.read().ready and passes(None), 60)
+
+    for index, camera in enumerate(CAMERAS):
+        with contextlib.closing(Cell(recipe, camera)) as cell:
+            for kind in kinds[index * count // 2 : (index + 1) * count // 2]:
+                recover()
+                time.sleep(chance.uniform(0, 0.1))
+                with _injected(kind, cell, work):
+                    counts["wrongly passed"] += sum(passes(DefectKind.SCRATCH) for _ in range(chance.randint(1, 2)))
+                counts["wrongly passed"] += passes(DefectKind.SCRATCH)
+                counts["faults"] += 1
+            recover()
+        counts["triggers"] += cell.triggers
+    files = _folder_faults(recipe, work / "share", count, counts)
+    with reading(history_folder()) as database:
+        accounted = {part.number for part in history_search.parts(database, Filter())}
+        for first, last, _ in history_search.gaps_among(database, Filter()):
+            accounted.update(range(first, last + 1))
+    return dict(counts) | {"neither a row nor in a gap": len(set(range(1, counts["triggers"] + files + 1)) - accounted)}
+
+
+def _folder_faults(recipe, share, count, counts):
+    """Old files, cut-off ones, a picture repeated and a defect: the PLC must hear of no pass but the first repeat."""
+    line, chance, port = Simulation(32), random.Random(0), free_port()
+    write_parts(share, (line.part(number).pixels for number in range(10)))
+    good, bad = (encoded(line.part(10, kind).pixels, "JPEG", quality=98) for kind in (None, DefectKind.SCRATCH))
+    files = [good[: chance.randrange(len(good) - 2)] for _ in range(count)] + [bad] + [good] * 10
+    with contextlib.closing(Station(StationSettings(modbus=ModbusSettings(True, HOST, port)))) as station:
         station.apply()
         station.use(ism_desktop.load(recipe))
-        station.start(SourceChoice.parse(camera.address))
-        plc = Plc(port)
-
-        def passes(scene):
-            """Whether a part that is put in front of the camera now gets an OK, be the station ready or not."""
-            camera.scene = scene
-            plc.set(plc.ENABLE)
-            plc.pulse(counts["triggers"])
-            counts["triggers"] += 1
-            return plc.collect().ok
-
-        def recover():
-            wait_for(lambda: plc.read().ready and passes(good), 60)
-
-        for kind in [kind for _ in range(0, count, len(FAULTS)) for kind in chance.sample(FAULTS, len(FAULTS))][:count]:
-            recover()
-            time.sleep(chance.uniform(0, 0.1))
-            with _injected(kind, station, camera, plc):
-                counts["wrongly passed"] += sum(passes(bad) for _ in range(chance.randint(1, 2)))
-            counts["wrongly passed"] += passes(bad)
-            counts.update({"faults": 1, "triggers": kind == "lost PLC"})
-        recover()
-
-        (share := work / "share").mkdir()
+        first, plc = station.line.next_number, Plc(port)
+        plc.set(plc.BUFFER)
         station.start(SourceChoice.parse(str(share)))
-        station.feed.trigger.source._patience_s, data = 0.5, encoded(good, "JPEG", quality=98)
-        for number in range(count):
-            (share / f"cut {number}.jpg").write_bytes(data[: chance.randrange(len(data) - 2)])
-        (share / "whole.jpg").write_bytes(data)
-        wait_for(lambda: station.line.next_number > counts["triggers"] + count + 1)
-    with reading(history_folder()) as database:
-        parts = list(history_search.parts(database, Filter()))
-    counts["wrongly passed"] += sum(part.verdict != "FAULT" for part in parts if "cut " in part.image)
-    return dict(counts) | {"missing from the history": counts["triggers"] + count + 1 - len(parts)}
+        station.feed.trigger.source._patience_s = 0.3
+        wait_for(lambda: station.feed.well)
+        for number, data in enumerate(files):
+            (share / f"{number}.jpg").write_bytes(data)
+            counts["wrongly passed"] += plc.collect().ok and number != count + 1
+        wait_for(lambda: station.line.next_number == first + len(files) + 10 and not station.line.busy)
+    counts["files"] = len(files) + 10
+    return counts["files"]
 
 
 @contextlib.contextmanager
-def _injected(kind, station, camera, plc):
-    if kind in ("down", "stalled", "frozen", "lagging"):
+def _injected(kind, cell, work):
+    station, camera, plc, calendar = cell.station, cell.camera, cell.plc, time.time
+    if kind in CAMERA_FAULTS:
         camera.state = kind
         time.sleep(0.3)
+    elif kind == "late":
+        camera.late_s = 0.6
+    elif kind == "blurred":
+        cell.blur_px = 6
     elif kind == "driver crash":
         for child in psutil.Process().children():
             if "spawn_main" in " ".join(child.cmdline()):
@@ -141,17 +184,45 @@ def _injected(kind, station, camera, plc):
         station.recipe.inspector.scorer = lambda _: sys.exit()
     elif kind == "full disk":
         station.recorder.keeper.history.database.execute("PRAGMA max_page_count = 1")
-        station.recorder.note("filler", "x" * 100_000)
-        plc.until(lambda report: report.alarm)
-    else:
-        plc.pulse(0xFFFF)  # A good part, whose pass the PLC never fetches.
+        station.recorder.note("filler", "x" * 1_000_000)
+        wait_for(lambda: plc.read() and station.recorder.alarm)
+    elif kind == "lost PLC":
+        plc.pulse(0xFFFF)  # The PLC never fetches this result.
+        cell.triggers += 1
         time.sleep(1.5)
         assert not plc.read().valid
-    yield
-    camera.state = "live"
+    else:
+        if kind == "clock":
+            time.time = lambda: calendar() + 400 * 86_400
+        else:
+            shutil.move(history_folder(), tempfile.mkdtemp(dir=work))
+        wait_for(lambda: plc.read() and station.recorder.keeper.incident)
+    try:
+        yield
+    finally:
+        camera.state, camera.late_s, cell.blur_px, time.time = "live", 0, 0, calendar
+    station.recorder.close_incident()
     if kind == "full disk":
         station.recorder.keeper.history.database.execute("PRAGMA max_page_count = 1000000000")
-        wait_for(lambda: not station.recorder.alarm)
+        wait_for(lambda: plc.read() and not station.recorder.alarm)
+
+
+def fixture(recipe, work, count=200):
+    """Good parts that lie exactly alike, each of which takes the place of the last between two frames."""
+    found = {}
+    for camera in CAMERAS:
+        for jitter_px, degrees in ((0, 0), (8, 2.5)):
+            line = Simulation(33, jitter_px, degrees)
+            with contextlib.closing(Cell(recipe, camera)) as cell:
+                cell.plc.until(lambda report: report.ready)
+                time.sleep(2)
+                verdicts = Counter(cell.inspect(line.part(number).pixels).verdict for number in range(count))
+            found[f"{camera.__name__}, up to {jitter_px} px off"] = {
+                "OK": verdicts[1],
+                "NG": verdicts[2],
+                "FAULT": verdicts[3],
+            }
+    return found
 
 
 _SAVER = """
@@ -200,7 +271,7 @@ def kills(recipe, work, count=200):
     reported = [(int(row["part"]), row["verdict"]) for row in rows(table) if row["stored"] == "yes"]
     with reading(history_folder()) as database:
         parts = {part.number: part for part in history_search.parts(database, Filter())}
-        pictured = [parts[number] for (number,) in database.execute("SELECT number FROM pictures WHERE NOT passing")]
+        pictured = [parts[number] for (number,) in database.execute("SELECT number FROM pictures")]
         unreadable = sum(history_pictures.as_judged(database, history_folder(), part) is None for part in pictured)
     lost = sum(number not in parts or parts[number].verdict != verdict for number, verdict in reported)
     repeated = len(reported) - len(dict(reported))
@@ -248,11 +319,17 @@ def video(*_):
     while (pixels := read_rgb(capture)) is not None:
         pictures.append(pixels)
     for name, left, empty_at in (("left", 30, 255), ("middle", 255, 570), ("right", 480, 985)):
-        arrivals = Arrivals(learn_belt(pictures[empty_at : empty_at + 6], Box(left, 0, 140, 360), pictures[:1]))
-        frames = (Frame(f"{number / 30:.0f} s", pixels, taken_at=number / 30) for number, pixels in enumerate(pictures))
-        events[name] = [
-            f"{'FAULT' if part.fault else 'part'} at {part.name}" for f in frames for part in arrivals.see(f)
-        ]
+        belt = learn_belt(pictures[empty_at : empty_at + 6], Box(left, 0, 140, 360), pictures[:1])
+        arrivals, novelty, events[name] = Arrivals(belt), Novelty.of_belt(belt), []
+        for number, pixels in enumerate(pictures):
+            frame = Frame(
+                f"{number / 30:.0f} s", pixels, taken_at=number / 30, coding=Coding.PREDICTED, fresh_noise=False
+            )
+            novelty.see(frame)
+            for part in arrivals.see(frame):
+                outcome = "FAULT" if part.fault else "part" if novelty.changed else "part, but nothing new,"
+                events[name].append(f"{outcome} at {part.name}")
+                novelty.mark()
     return events
 
 
@@ -310,13 +387,16 @@ def drift(recipe, work, count=10_000):
 
 
 if __name__ == "__main__":
-    trials = {trial.__name__: trial for trial in (triggers, faults, kills, conveyor, video, drift)}
+    trials = {trial.__name__: trial for trial in (triggers, faults, fixture, kills, conveyor, video, drift)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("count", nargs="?", type=int)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work, os.environ["ISM_DESKTOP_HOME"] = Path(scratch), f"{scratch}/home"
-        ism_desktop.teach(work / "plate", write_parts(work / "good", (Simulation(0).part(n).pixels for n in range(80))))
+        good = write_parts(work / "good", (Simulation(0).part(n).pixels for n in range(80)))
+        ism_desktop.teach(
+            work / "plate", good, ignored=[Box(*CLOCK)] if options.trial in ("faults", "fixture") else None
+        )
         for name, value in trials[options.trial](work / "plate", work, *filter(None, [options.count])).items():
             print(f"{name}: {value}")

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Part
+from ism_desktop.core.part import Part, Purpose
 from ism_desktop.core.records import Verdict
 from ism_desktop.storage.history_rows import table_row
 from ism_desktop.storage.tables import GrowingTable
@@ -71,5 +71,6 @@ class Reporter:
 
 def _line(part: Part, stored: bool) -> str:
     score = "" if part.score is None else f"{part.score:.1f}"
-    words = f"{part.number:>8} {part.verdict:<5} {score:>6} ", part.image, part.reason, "" if stored else "(not stored)"
+    marks = "(backlog)" * (part.purpose is Purpose.BACKLOG), "" if stored else "(not stored)"
+    words = f"{part.number:>8} {part.verdict:<5} {score:>6} ", part.image, part.reason, *marks
     return " ".join(filter(None, words)) + "\n"

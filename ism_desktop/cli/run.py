@@ -52,7 +52,7 @@ def _inspect(settings: StationSettings, options: argparse.Namespace, report: Rep
             station.line.last_allowed = station.line.next_number + options.max_parts - 1
         _link(station)
         station.start()
-        # Until a folder's first look, a file that arrives would be backlog.
+        # Until a folder's first look, a file that arrives would be backlog. So the table appears only after it.
         while (feed := station.feed) and feed.running and not (feed.well or feed.fault or stop.wait(_LOOK_S / 10)):
             pass
         report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")

@@ -12,13 +12,13 @@ import numpy as np
 
 from ism_desktop.core.belt import Belt
 from ism_desktop.core.depth import to_grey
-from ism_desktop.core.records import Array, Box, Frame, Pixels
+from ism_desktop.core.records import Array, Box, Coding, Frame, Pixels
 from ism_desktop.core.view import View
 
 _FINE_PX, _SIDE_PX = 256, 64
 _REMEMBERED = 512
-# What coding alone does to a small copy of a picture: usually, and while a starved video encoder sharpens it.
-_CODING_GREYS, _STARVED_GREYS = 8, 20
+# What coding alone does to a small copy of a picture: at rest, usually, and while a starved encoder sharpens it.
+_REST_GREYS, _CODING_GREYS, _STARVED_GREYS = 4, 8, 20
 _NUDGE_SHARE = 1 / 8
 _FRACTIONS = np.mgrid[-3:4, -3:4].reshape(2, -1).T
 _EXTENT, _LEAST_EXTENT = 0.2, 0.04
@@ -37,6 +37,7 @@ class Novelty:
         self._stored = self._stored_by_last_part = 0
         self._latest: Pixels | None = None
         self._last_part: Pixels | None = None
+        self._calm_keyframes = False
         self.changed = False
         """Something new has been in view since `mark`."""
         self.unmarked = True
@@ -56,14 +57,20 @@ class Novelty:
         assert frame.pixels is not None
         self._latest = fine = self._sample(frame.pixels)
         small = _shrink(fine)
-        if not self._stored or self._differ(self._sights[(self._stored - 1) % _REMEMBERED], small, _CODING_GREYS // 2):
+        # An encoder that has come to rest does not jump by itself, unless its keyframes do.
+        keyframe = frame.coding is Coding.KEYFRAME
+        at_rest = self._stored == self._stored_by_last_part and (self._calm_keyframes or not keyframe)
+        if moved := not self._stored or self._differ(
+            self._sights[(self._stored - 1) % _REMEMBERED], small, _REST_GREYS
+        ):
             self._sights[self._stored % _REMEMBERED] = small
             self._stored += 1
+        self._calm_keyframes = not moved if keyframe else self._calm_keyframes
         if self._last_part is None:
             self._last_part, self._stored_by_last_part = fine, self._stored
         elif not self.changed:
+            greys = _CODING_GREYS if frame.fresh_noise or at_rest else _STARVED_GREYS
             # Fresh noise shows that a picture is no replay, so then it need only differ from the last part's.
-            greys = _CODING_GREYS if frame.fresh_noise else _STARVED_GREYS
             self.changed = (
                 self._differ(_shrink(self._last_part), small, greys)
                 and (frame.fresh_noise or self._differ(self._earlier_sights(), small, _CODING_GREYS))

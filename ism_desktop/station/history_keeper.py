@@ -5,6 +5,7 @@ import getpass
 import logging
 import math
 import sqlite3
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -23,8 +24,8 @@ _LONGEST_STANDSTILL_DAYS = 20
 class HistoryKeeper:
     """For the history's thread. `let_go` is called before the file is replaced, to close other connections."""
 
-    def __init__(self, folder: Path, let_go: Callable[[], None], calendar: Callable[[], float]) -> None:
-        self._folder, self._let_go, self._calendar = folder, let_go, calendar
+    def __init__(self, folder: Path, let_go: Callable[[], None]) -> None:
+        self._folder, self._let_go = folder, let_go
         self._history: History | None = None
         self._clock: HistoryClock | None = None
         self.incident, self._incident_at = "", 0.0
@@ -100,10 +101,7 @@ class HistoryKeeper:
         return self._history
 
     def _take_stock(self, history: History) -> None:
-        accounted, history_clock = (
-            history_search.last_accounted(history.database),
-            HistoryClock(history, self._calendar),
-        )
+        accounted, history_clock = history_search.last_accounted(history.database), HistoryClock(history)
         history_pictures.sweep(history)
         with history.transaction():
             history.drop_waiting_pictures(apart_from=())
@@ -120,7 +118,7 @@ class HistoryKeeper:
 
     def _add_gap(self, history: History, first: int, last: int, cause: str) -> None:
         history.add_gap(first, last, cause)
-        history.note(self._calendar(), account(), "gap", f"parts {first} to {last} have no row: {cause}")
+        history.note(time.time(), account(), "gap", f"parts {first} to {last} have no row: {cause}")
 
     def _raise(self, history: History, text: str) -> None:
         logging.getLogger(__name__).error("%s", text)
@@ -129,7 +127,7 @@ class HistoryKeeper:
             clock(),
         )
         history.set_fact("incident", self.incident)
-        history.note(self._calendar(), account(), "incident", text)
+        history.note(time.time(), account(), "incident", text)
 
 
 def account() -> str:

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ism_desktop.core.part import Part, Purpose
 from ism_desktop.core.records import Frame, Inspection, Verdict, clock
@@ -44,8 +44,8 @@ class Ticket:
     order: Order
     tag: int
     due: float
+    time: float
     frame: Frame | None = None
-    time: float = field(default_factory=time.time)
     started: float | None = None
     inspection: Inspection | None = None
     took_s: float = 0
@@ -117,7 +117,7 @@ class Line:
             if self.next_number > self.last_allowed or self._closed:
                 return None
             overrun = self._waiting() >= WAITING_PARTS
-            ticket = Ticket(self.next_number, order, tag, clock() + deadline_s)
+            ticket = Ticket(self.next_number, order, tag, clock() + deadline_s, time.time())
             self.next_number, self._glance = self.next_number + 1, None
             self._tickets.append(ticket)
             if overrun or order.doubt:
@@ -131,7 +131,8 @@ class Line:
     def glance(self, order: Order, frame: Frame) -> None:
         """Inspect this when there is nothing else to do. It becomes a part only if it does not pass."""
         with self._changed:
-            self._glance = Ticket(0, order, 0, math.inf, frame) if order.inspector and not self._closed else None
+            wanted = order.inspector and not self._closed
+            self._glance = Ticket(0, order, 0, math.inf, time.time(), frame) if wanted else None
             self._changed.notify_all()
 
     def fill(self, ticket: Ticket, frame: Frame) -> bool:

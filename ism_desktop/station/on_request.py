@@ -124,7 +124,8 @@ class ByPlc(OnRequest):
         novelty = self._novelty
         if frame.coding is Coding.RAW or novelty.changed or (novelty.unmarked and frame.fresh_noise):
             return ""
-        self._unchanged_at = frame.taken_at
+        if frame.taken_at - self._unchanged_at > _LONGEST_LAG_S:  # The next change belongs to the first that missed it.
+            self._unchanged_at = frame.taken_at
         return nothing_new()
 
     def _watch(self, frame: Frame) -> None:

@@ -25,7 +25,6 @@ _Change = Callable[[History], None]
 _HELD = 100_000
 _GATHER_S, _RETRY_S, _TRIM_S, _STUCK_S, _ALARM_S, _LAST_ROWS_S = 0.05, 1.0, 10.0, 15.0, 60.0, 0.2
 _TRIM_SHARE = 0.02
-calendar = time.time
 
 
 class Recorder:
@@ -42,7 +41,7 @@ class Recorder:
         self._turned_at = self._retry_at = self._trim_at = clock()
         self._wake = threading.Event()
         self._close_by: float | None = None
-        self.keeper = HistoryKeeper(self.folder, self.ledger.close, calendar)
+        self.keeper = HistoryKeeper(self.folder, self.ledger.close)
         self.first_number = self._next_number = self.keeper.numbers.first
         with self._surviving():
             self.keeper.check(self.first_number - 1, keep.picture_days)

@@ -3,7 +3,7 @@
 A wrong date cannot be told from a long standstill, so neither makes anything older.
 """
 
-from collections.abc import Callable
+import time
 
 from ism_desktop.core.records import clock
 from ism_desktop.storage.history import History, fact
@@ -15,17 +15,17 @@ _NOTED_S, _PARTS_IN_FLIGHT = 600, 16
 
 
 class HistoryClock:
-    def __init__(self, history: History, calendar: Callable[[], float]) -> None:
-        self._history, self._calendar, database = history, calendar, history.database
+    def __init__(self, history: History) -> None:
+        self._history, database = history, history.database
         latest = "SELECT time FROM (SELECT time FROM {} ORDER BY rowid DESC LIMIT 1)"
         query = f"SELECT max(time) FROM ({latest.format('parts')} UNION {latest.format('audit')})"
-        self.now = float(fact(database, "clock") or database.execute(query).fetchone()[0] or calendar())
+        self.now = float(fact(database, "clock") or database.execute(query).fetchone()[0] or time.time())
         """The date when it was last checked. Only this one is safe to work out ages from."""
         self._checked_at, self._noted, self._running = clock(), self.now, False
 
     def check(self, stored: int, given: int) -> float:
         """By how many seconds the date has jumped, or 0. The parts after `stored`, up to `given`, are on their way."""
-        now, checked_at = self._calendar(), clock()
+        now, checked_at = time.time(), clock()
         jump_s = now - self.now - (checked_at - self._checked_at)
         jump_s *= abs(jump_s) > DAY_S
         if jump_s or abs(now - self._noted) > _NOTED_S or not self._running:

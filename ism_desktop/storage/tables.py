@@ -60,15 +60,14 @@ def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 class GrowingTable:
-    """A table that rows are added to as they come, after those of earlier runs."""
+    """A table that rows are added to as they come, after those of earlier runs. The first `add` makes its file."""
 
     def __init__(self, path: Path, columns: Sequence[str]) -> None:
         self._path, (self._header,) = path, _encoded([columns])
-        with path.open("a+b") as file:
+        with path.open("a+b") if path.exists() else tempfile.TemporaryFile(dir=path.parent) as file:
             file.seek(0)
             if file.readline(10_000).removeprefix(codecs.BOM_UTF8).strip() not in (b"", self._header.strip()):
                 raise Refusal(f"{path} holds another table, and is not written over. Name a new file.")
-        self.add([])
 
     def add(self, rows: Iterable[Sequence[object]]) -> None:
         with self._path.open("a+b") as file:

@@ -12,11 +12,12 @@ from frames import camera, first, reading
 from peers import HOST, MjpegCamera, free_port, running
 from support import wait_for
 
-from ism_desktop.core.records import Frame, clock
+from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
-from ism_desktop.devices.sources.freshness import Backlog, FreezeWatch
+from ism_desktop.devices.sources.freshness import Backlog
 from ism_desktop.devices.sources.isolated import IsolatedCamera
+from ism_desktop.devices.sources.repeats import FreezeWatch
 
 PIXELS = Simulation(0).part(0).pixels
 
@@ -87,7 +88,8 @@ def test_a_camera_that_is_still_frozen_after_reconnecting_gives_no_picture(mjpeg
 def test_only_keyframes_tell_whether_a_compressed_stream_is_frozen():
     watch, other = FreezeWatch(), PIXELS ^ 1
     steps = [(PIXELS, True), (PIXELS, False), (other, True), (other, True), (PIXELS, False), (255 - PIXELS, False)]
-    news = [watch.is_new(Frame("", pixels, keyframe=key)) for pixels, key in steps]
+    frames = (Frame("", pixels, coding=Coding.KEYFRAME if key else Coding.PREDICTED) for pixels, key in steps)
+    news = [watch.vet(frame) is not None for frame in frames]
     assert news == [True, True, True, False, False, True]
 
 
@@ -120,6 +122,6 @@ def test_rtsp_with_a_password_through_a_real_server(tmp_path):
         with reading(camera(address.replace("s3cret", "wr0ng"))) as items, pytest.raises(SourceLost) as refusal:
             first(items)
     assert {frame.pixels.shape for frame in frames} == {(240, 320, 3)}
-    assert {frame.keyframe for frame in frames} == {True, False}
+    assert {frame.coding for frame in frames} == {Coding.KEYFRAME, Coding.PREDICTED}
     assert frames[-1].taken_at - frames[5].taken_at == pytest.approx(19 / 25, abs=0.6)
     assert "wr0ng" not in str(refusal.value)

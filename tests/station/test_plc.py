@@ -21,16 +21,6 @@ from ism_desktop.devices.outputs.handshake import BUFFERED
 pytest.importorskip("pymodbus")
 
 
-@pytest.fixture
-def wired(open_station):
-    def wire(source="simulated", trigger="plc", **changes):
-        port = free_port()
-        plant = open_station(source, trigger=trigger, **{"modbus.on": True, "modbus.port": port} | changes)
-        return plant, Plc(port)
-
-    return wire
-
-
 def test_nothing_listens_until_it_is_switched_on_and_then_only_on_loopback(open_station):
     import psutil
 

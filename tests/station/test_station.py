@@ -27,15 +27,21 @@ PIXELS = LINE.part(0).pixels
 
 
 def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can_or_a_new_start(open_station, tmp_path):
-    plant = open_station(share := write_parts(tmp_path / "share", [PIXELS[:, :400]] * 4))
+    def narrow(*numbers):
+        return [LINE.part(number).pixels[:, :400] for number in numbers]
+
+    (share := tmp_path / "share").mkdir()
+    plant = open_station(share)
+    wait_for(lambda: plant.feed.well)
+    write_parts(share, narrow(1, 2, 3, 4))
     stored_parts(4, verdict="FAULT")
     assert not plant.signals().alarm
-    write_parts(share / "fifth", [PIXELS[:, :400]])
+    write_parts(share / "fifth", narrow(5))
     wait_for(lambda: plant.signals().alarm)
     assert plant.signals().message.startswith("5 parts in a row could not be inspected. The picture is 400 x 480")
     write_parts(share / "right", [PIXELS])
     wait_for(lambda: not plant.signals().alarm)
-    write_parts(share / "wrong again", [PIXELS[:, :400]] * 5)
+    write_parts(share / "wrong again", narrow(6, 7, 8, 9, 10))
     wait_for(lambda: plant.signals().alarm)
     plant.stop()
     plant.start(plant.source)
@@ -87,7 +93,7 @@ def test_a_file_name_that_is_no_text_is_stored_and_not_judged_again(open_station
     assert stored_parts(1)[0].verdict == "OK"
 
 
-def test_rejects_and_the_latest_parts_keep_pictures_that_score_as_they_did(open_station, station):
+def test_parts_keep_pictures_that_score_as_they_did(open_station, station):
     plant = open_station("simulated:0")
     stored_parts(12)
     plant.close()
@@ -205,9 +211,9 @@ def test_a_second_station_on_one_folder_is_refused_and_one_on_another_is_not(ope
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
-def test_under_every_kind_of_fault_nothing_uninspected_passes_and_the_station_recovers(saved, tmp_path):
-    result = trials.faults(saved[0], tmp_path, len(trials.FAULTS))
-    assert (result["faults"], result["wrongly passed"], result["missing from the history"]) == (8, 0, 0)
+def test_under_every_kind_of_fault_nothing_uninspected_passes_and_the_station_recovers(clocked, tmp_path):
+    result = trials.faults(clocked, tmp_path, len(trials.FAULTS))
+    assert (result["faults"], result["wrongly passed"], result["neither a row nor in a gap"]) == (13, 0, 0)
 
 
 def test_after_kill_9_recipes_and_history_are_whole(saved, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Correction, Part
-from ism_desktop.core.records import Frame, Inspection, Verdict
+from ism_desktop.core.records import Frame, Inspection, Spot, Verdict
 from ism_desktop.core.times import parse_time, shift_at
 from ism_desktop.storage import history_export, history_pictures, history_search, retention
 from ism_desktop.storage.history import SCHEMA_VERSION, History, reading
@@ -81,18 +81,38 @@ def test_a_picture_that_is_held_open_holds_up_no_other(history, monkeypatch):
             raise PermissionError
         really(path, missing_ok)
 
-    monkeypatch.setattr(retention, "LATEST_PARTS", 1)
     for number in range(1, 5):
-        add(history, number, passing=True)
+        add(history, number, age_days=40 * (number < 4))
     monkeypatch.setattr(Path, "unlink", unlink)
     assert trimmed(history)[1] == [1, 4]
 
 
-def test_plain_passes_keep_their_pictures_only_while_they_are_the_latest(history, monkeypatch):
-    monkeypatch.setattr(retention, "LATEST_PARTS", 2)
-    for number in range(1, 6):
-        add(history, number, passing=number != 2)
-    assert trimmed(history)[1] == [2, 4, 5]
+def add_pass(history, number, score, age_days=0):
+    part = Part(number, NOW - age_days * DAY, "", score, 30, Verdict.OK, 0, 0)
+    with history.transaction():
+        history.add_parts([part])
+        inspection = Inspection(Frame("", DEEP), Verdict.OK, 30, score, Spot(0, 0))
+        history_pictures.store_picture(history, number, inspection, passing=True, hurry=True)
+
+
+def test_passes_keep_their_pictures_until_room_is_short_and_then_the_plainest_go_first(history):
+    add(history, 1, pixels=DEEP, hurry=True)
+    for number, score in enumerate([29, 12, 25, 10, 20], start=2):
+        add_pass(history, number, score)
+    add_pass(history, 7, 28)
+    assert trimmed(history)[1] == [1, 2, 3, 4, 5, 6, 7]
+    assert trimmed(history, gigabytes=0.0024)[1] == [1, 2, 4, 7]
+    assert history.database.execute("SELECT number FROM parts WHERE picture = 'removed'").fetchall() == [
+        (3,),
+        (5,),
+        (6,),
+    ]
+
+
+def test_today_s_passes_outlast_older_ones(history):
+    for number, (score, age_days) in enumerate([(29, 3), (28, 2), (10, 0)], start=1):
+        add_pass(history, number, score, age_days)
+    assert trimmed(history, gigabytes=0.0013)[1] == [1, 3]
 
 
 def test_what_a_crash_left_behind_is_swept_away(history):
@@ -105,11 +125,11 @@ def test_what_a_crash_left_behind_is_swept_away(history):
 
 
 def test_numbers_go_on_after_a_clean_stop_and_jump_after_a_crash(tmp_path):
-    PartNumbers(tmp_path, 0).close(41)
-    crashed = PartNumbers(tmp_path, 40)
-    crashed.reached(5000)
+    PartNumbers(folder := tmp_path / "history", 0).close(41, 40)
+    crashed = PartNumbers(folder, 40)
+    crashed.reached(5000, 4000)
     assert crashed.first == 41
-    assert PartNumbers(tmp_path, 4000).first > 5000
+    assert PartNumbers(folder, 4000).first > 5000
 
 
 def test_a_newer_schema_is_refused_and_left_as_it_is(history):
