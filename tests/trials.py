@@ -313,7 +313,10 @@ def conveyor(recipe, work, count=1000):
 
 
 def video(*_):
-    """Three bottles are each taken away and put back by hand. Each place is watched as a zone of its own."""
+    """Three bottles are each taken away and put back by hand. Each place is watched as a zone of its own.
+
+    A network camera's part counts only after a change, which one that is there in the first frame cannot have.
+    """
     capture = cv2.VideoCapture(str(SHARED / "video/bottle-detection.mp4"))
     pictures, events = [], {}
     while (pixels := read_rgb(capture)) is not None:
@@ -327,8 +330,8 @@ def video(*_):
             )
             novelty.see(frame)
             for part in arrivals.see(frame):
-                outcome = "FAULT" if part.fault else "part" if novelty.changed else "part, but nothing new,"
-                events[name].append(f"{outcome} at {part.name}")
+                news = " after a change" * novelty.changed
+                events[name].append(f"{'FAULT' if part.fault else 'part'} at {part.name}{news}")
                 novelty.mark()
     return events
 

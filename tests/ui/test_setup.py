@@ -1,4 +1,5 @@
 import contextlib
+import re
 import zipfile
 
 import pytest
@@ -8,7 +9,7 @@ from support import audit_events
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import silent
 from ism_desktop.devices.simulation import Simulation
-from ism_desktop.station import probes
+from ism_desktop.station import delay_probe, probes
 from ism_desktop.storage import archive
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.settings import read_settings
@@ -144,3 +145,25 @@ def test_it_can_start_inspecting_by_itself(on_line, tmp_path):
     hands.until(lambda: hands.run.tile.state == "OK")
     hands.session.change_settings({"start_inspecting": False})
     assert not entry.exists()
+
+
+def test_a_network_camera_s_delay_is_measured_before_a_trigger_may_use_it(on_line, monkeypatch):
+    monkeypatch.setattr(delay_probe, "BEAT_S", 0.3)
+    hands, scene = on_line, Simulation(0).part(0).pixels
+    hands.go("setup", "camera")
+    page = hands.setup.pages["camera"]
+    with contextlib.closing(MjpegCamera(scene, rate=15, late_s=0.4)) as camera:
+        hands.pick(page.findChildren(type(hands.start_button))[0], "Network camera")
+        hands.answer(camera.address, "", "")
+        hands.pick(page.controls["trigger"], "Key")
+        hands.press(page.save_button)
+        with pytest.raises(Refusal, match="Measure the delay"):
+            hands.station.start()
+        hands.press(page.measure_button)
+        for order, shown in (("Cover", scene // 20), ("Uncover", scene), ("Cover", scene // 20)):
+            hands.until(lambda order=order: re.fullmatch(f"{order} .* NOW", page.cue.text()))
+            camera.scene = shown
+        hands.told("The camera needs a delay")
+        assert read_settings().trigger_delay_ms == int(page.controls["trigger_delay_ms"].text()) >= 400
+        assert not hands.cramped()
+        hands.station.start()
