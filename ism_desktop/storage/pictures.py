@@ -11,6 +11,7 @@ from PIL import ExifTags, Image, ImageOps
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.records import MAX_PX, Frame, Pixels
 from ism_desktop.core.wording import tr
+from ism_desktop.storage.netpbm import decode_netpbm, is_slow_in_pillow
 
 MAX_BYTES = 1_000_000_000
 _ORIENTATION = ExifTags.Base.Orientation
@@ -53,6 +54,8 @@ def decode(data: bytes) -> Pixels:
     """The upright picture at its full depth, without alpha. Of several pages, the first."""
     image = _open(data)
     try:
+        if is_slow_in_pillow(image):
+            return decode_netpbm(data, image)
         return _with_opencv(data, image) if _suits_opencv(image) else _with_pillow(image)
     except BadPicture:
         raise

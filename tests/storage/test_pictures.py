@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 from support import SHARED, encoded, needs_shared
 
 from ism_desktop.core.depth import to_rgb
@@ -38,6 +38,35 @@ def test_plain_files_keep_their_pixels_and_are_refused_when_their_end_is_missing
 def test_sixteen_bits_are_kept(suffix, channels):
     deep = PIXELS[..., :channels].astype(np.uint16) * 16 + 5
     assert (decode(cv2.imencode(suffix, deep[..., ::-1])[1].tobytes()) == deep.squeeze()).all()
+
+
+@pytest.mark.parametrize("largest", [1, 100, 255, 256, 510, 1023, 4095, 65534, 65535])
+@pytest.mark.parametrize("magic", ["P2", "P3", "P5", "P6"])
+def test_pgm_and_ppm_of_any_depth_get_pillows_values_without_its_slow_decoder(magic, largest, monkeypatch):
+    values = np.random.default_rng(0).integers(0, largest + 1, (20, 30, 3 if magic in ("P3", "P6") else 1))
+    values[0, :3, 0] = 0, largest // 2, largest
+    if magic in ("P2", "P3"):
+        body = ("# a note\n" + " ".join(map(str, values.flat))).encode()
+        cut = body.rpartition(b" ")[0]
+    else:
+        values[1, 0] = 65535 if largest > 255 else 255  # Beyond the stated range, which is white.
+        body = values.astype(">u2" if largest > 255 else "u1").tobytes()
+        cut = body[:-1]
+    header = f"{magic}\n# camera 4\n30 20\n{largest}\n".encode()
+    expected = np.asarray(Image.open(io.BytesIO(header + body)))
+    monkeypatch.delattr(ImageFile.PyDecoder, "set_as_raw")
+    pixels = decode(header + body + b"\n")
+    assert np.array_equal(pixels, expected)
+    assert pixels.dtype == (np.uint8 if expected.dtype == np.uint8 else np.uint16)
+    for broken in (header + cut, header):
+        with pytest.raises(BadPicture, match="cut off"):
+            decode(broken)
+
+
+@pytest.mark.parametrize("value", [b"4096", b"-1", b"1.5", b"\0"])
+def test_a_text_pgm_with_a_wrong_value_is_refused(value):
+    with pytest.raises(BadPicture):
+        decode(b"P2 2 1 4095 7 " + value)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
