@@ -1,10 +1,11 @@
-"""What the system starts the station from: a menu entry, an entry for the login, and a service."""
+"""What the system starts the station from: a menu entry, an entry for the login, and a service or scheduled task."""
 
 import getpass
 import os
 import re
 import sys
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import platformdirs
 
@@ -54,6 +55,49 @@ WantedBy=multi-user.target
 """
 
 
+def scheduled_task(recipe: Path) -> str:
+    """The same for Windows' Task Scheduler, in ASCII so that it survives any shell's redirection.
+
+    Its own restart covers only a task that failed to start. So the task is due each minute, and is skipped while the
+    station runs. The second trigger does that from the moment it is registered, without a reboot.
+    """
+    # A task has no environment of its own, so Python sets it.
+    variables = ", ".join(f"{name}={_python_quoted(value)}" for name, value in _variables().items())
+    code = f"import os, sys; os.environ.update({variables}); "
+    code += f"sys.argv[1:1] = 'run', {_python_quoted(str(recipe.absolute()))}; "
+    code += "from ism_desktop.__main__ import main; main()"
+    each_minute = "<Repetition><Interval>PT1M</Interval></Repetition>"
+    task = f"""<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <RegistrationInfo><Description>ISM Desktop inspection station</Description></RegistrationInfo>
+  <Triggers>
+    <BootTrigger>{each_minute}</BootTrigger>
+    <TimeTrigger>{each_minute}<StartBoundary>2000-01-01T00:00:00</StartBoundary></TimeTrigger>
+  </Triggers>
+  <Principals>
+    <Principal id="User"><UserId>{escape(getpass.getuser())}</UserId><LogonType>Password</LogonType></Principal>
+  </Principals>
+  <Settings>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+    <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
+    <Priority>4</Priority>
+  </Settings>
+  <Actions Context="User">
+    <Exec>
+      <Command>"{escape(str(_windowless_python()))}"</Command>
+      <Arguments>-c "{escape(code)}"</Arguments>
+    </Exec>
+  </Actions>
+</Task>
+"""
+    return task.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _windowless_python() -> Path:
+    return Path(sys.executable).with_name("pythonw.exe")
+
+
 def _variables() -> dict[str, str]:
     """What makes it this station. Neither a menu nor a service sees the shell's environment."""
     variables = {"ISM_DESKTOP_HOME": str(data_folder()), "ISM_DESKTOP_CACHE": str(cache_folder())}
@@ -81,7 +125,7 @@ def _set_entry(folder: Path, on: bool) -> Path:
 def batch_file() -> str:
     """pythonw has no console, so the one that runs this file closes at once."""
     lines = ["chcp 65001 >nul", *(f'set "{name}={value}"' for name, value in _variables().items())]
-    lines.append(f'start "" "{Path(sys.executable).with_name("pythonw.exe")}" -m ism_desktop')
+    lines.append(f'start "" "{_windowless_python()}" -m ism_desktop')
     return "".join(f"@{line}\r\n" for line in lines).replace("%", "%%")
 
 
@@ -101,6 +145,13 @@ def _entry_quoted(argument: str) -> str:
     """A desktop entry is unescaped twice: as a string, and then as a command."""
     escaped = re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\")
     return '"' + escaped.replace("%", "%%").replace("\n", "\\n") + '"'
+
+
+def _python_quoted(text: str) -> str:
+    """A string literal without what Task Scheduler expands or Windows takes for the end of an argument."""
+    return (
+        "'" + re.sub(r"""[%$"']""", lambda sign: f"\\x{ord(sign[0]):x}", text.encode("unicode_escape").decode()) + "'"
+    )
 
 
 def _unit_quoted(argument: str) -> str:

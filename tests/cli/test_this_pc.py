@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 from peers import MjpegCamera, program
+from support import python
 
-from ism_desktop.cli import history
+from ism_desktop.cli import history, service
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.storage import launchers
 from ism_desktop.storage.folders import claim_data_folder
@@ -76,6 +78,29 @@ def test_the_service_runs_the_recipe_with_this_stations_settings(command, recipe
     assert (start[0], start[-1], f"ISM_DESKTOP_HOME={home}" in variables) == (sys.executable, str(recipe), True)
     ran = subprocess.run(["env", "-i", *variables, *start, "--max-parts", "1"], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout.split()[:2]) == (0, ["1", "OK"]), ran.stderr
+
+
+def test_on_windows_the_service_is_a_task_that_comes_back_after_a_crash(command, recipe, tmp_path, monkeypatch):
+    recipe = recipe.rename(tmp_path / "Prüf 部品 & %PATH% $(Arg0) o'clock")
+    monkeypatch.setenv("ISM_DESKTOP_HOME", str(home := tmp_path / "line 100%"))
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="win32"), raising=False)
+    command("settings", "source=simulated:0")
+    task = ElementTree.fromstring(command("service", recipe).out.encode("ascii"))
+
+    def text(path):
+        return task.findtext(path, namespaces={"": "http://schemas.microsoft.com/windows/2004/02/mit/task"})
+
+    for trigger in ("BootTrigger", "TimeTrigger"):
+        assert [text(f"Triggers/{trigger}/Repetition/{name}") for name in ("Interval", "Duration")] == ["PT1M", None]
+    wanted = {"MultipleInstancesPolicy": "IgnoreNew", "ExecutionTimeLimit": "PT0S", "Priority": "4"}
+    wanted |= {"DisallowStartIfOnBatteries": "false", "StopIfGoingOnBatteries": "false"}
+    assert {name: text(f"Settings/{name}") for name in wanted} == wanted
+    assert text("Actions/Exec/Command").endswith('pythonw.exe"')
+    flag, code, rest = text("Actions/Exec/Arguments").split('"')
+    assert (flag, rest, set("%$") & set(code)) == ("-c ", "", set())
+    ran = python("-c", code, "--max-parts", "1", ISM_DESKTOP_HOME=tmp_path / "another station")
+    assert (ran.returncode, ran.stdout.split()[:2]) == (0, ["1", "OK"]), ran.stderr
+    assert (home / "history").is_dir()
 
 
 def test_an_unforeseen_error_is_one_line_and_the_log_has_the_rest(command, home, monkeypatch):
