@@ -1,4 +1,7 @@
+import gc
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -122,3 +125,75 @@ def test_pictures_in_batches_get_their_own_results_in_order(named, station, part
         assert (many.frame, many.verdict, many.spot) == (one.frame, one.verdict, one.spot)
         assert many.score == pytest.approx(one.score, abs=0.05, nan_ok=True)
     assert inspector._batch_scorer
+
+
+@pytest.fixture
+def small(station):
+    """A lens, a model and a prepared picture."""
+    recipe = station.inspector.recipe
+    lens = Lens(recipe.settings.view)
+    return lens, recipe.model, lens.prepare(Simulation(5).part(1).pixels).pixels
+
+
+@pytest.mark.parametrize("name", ["torch-cpu", pytest.param("cuda", marks=on_gpu)])
+@pytest.mark.parametrize("stuck_in", ["the line", "teaching"])
+def test_a_torch_call_that_hangs_holds_up_no_other(named, small, monkeypatch, name, stuck_in):
+    (lens, model, picture), backend = small, named(name)
+    line, extract = Scorer(backend, lens, model), backend.extractor(lens.grid)
+    expected, entered, release, as_float = line(picture)[0], threading.Event(), threading.Event(), torch.Tensor.float
+
+    def hang_once(tensor):
+        if not entered.is_set():
+            entered.set()
+            release.wait()
+        return as_float(tensor)
+
+    monkeypatch.setattr(torch.Tensor, "float", hang_once)
+    with ThreadPoolExecutor(2) as threads:
+        try:
+            stuck = threads.submit(line if stuck_in == "the line" else extract, picture)
+            assert entered.wait(60)
+            other = threads.submit(lambda: (Scorer(backend, lens, model) if stuck_in == "the line" else line)(picture))
+            assert other.result(60)[0] == pytest.approx(expected, abs=0.05)
+            assert not stuck.done()
+        finally:
+            release.set()
+
+
+@on_gpu
+def test_a_gpu_stream_that_is_stuck_holds_up_no_new_scorer(named, small):
+    from ism_desktop.core.backends.torch_device import _own_stream
+
+    (lens, model, picture), backend = small, named("cuda")
+    line = Scorer(backend, lens, model)
+    expected = line(picture)[0]
+    with _own_stream():
+        torch.cuda._sleep(2 * 10**10)  # Cycles: some ten seconds.
+        stuck = torch.cuda.current_stream()
+        assert Scorer(backend, lens, model)(picture)[0] == pytest.approx(expected, abs=0.05)
+        assert not stuck.query()
+
+
+@on_gpu
+def test_scorers_come_and_go_beside_a_line_on_the_gpu(named, small, monkeypatch, caplog):
+    from ism_desktop.core.backends import cuda_graphs, torch_device
+
+    # The process's own may be used up by now. These are kept with it, since a graph must never be freed.
+    torch_device.GRAPHS.of_a_test = graphs = cuda_graphs.Graphs()
+    monkeypatch.setattr(torch_device, "GRAPHS", graphs)
+    (lens, model, picture), backend = small, named("cuda")
+    line = Scorer(backend, lens, model)
+    expected = line(picture)[0]
+
+    def teach():
+        for _ in range(5):
+            assert [each(picture)[0] for each in [Scorer(backend, lens, model) for _ in range(3)]] == [expected] * 3
+            backend.extractor(lens.grid)(picture)
+            gc.collect()
+
+    with ThreadPoolExecutor(1) as threads:
+        teaching = threads.submit(teach)
+        while not teaching.done():
+            assert line(picture)[0] == expected
+        teaching.result()
+    assert (len(graphs._graphs), "No CUDA graph" in caplog.text) == (4, False)

@@ -1,20 +1,24 @@
-"""The torch back end: CUDA graphs on a GPU, and the same code without them on the CPU device."""
+"""The torch back end, on a GPU or on the CPU device.
 
-import threading
-from collections.abc import Callable
+Calls share only the weights, which never change. No lock and no stream is common to two calls, so teaching runs beside
+the line, and a call that hangs can be left behind.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from weakref import WeakValueDictionary
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from ism_desktop.core import network
 from ism_desktop.core.backends import FEATURES, input_shape
+from ism_desktop.core.backends.cuda_graphs import GRAPHS, Network
 from ism_desktop.core.model import Grid, Model, Responses
 from ism_desktop.core.records import Array
 
-_STREAMS = 32
-_graphs_by_stream: WeakValueDictionary[int, Callable[[], None]] = WeakValueDictionary()
+_idle_streams: list[torch.cuda.Stream] = []
 
 
 class TorchBackend:
@@ -22,77 +26,68 @@ class TorchBackend:
         self._device = torch.device(device)
         self._on_gpu = self._device.type == "cuda"
         self.batch = 64 if self._on_gpu else 1
-        # Teaching runs beside the line, and a graph cannot be recorded while another thread uses the GPU.
-        self._lock = threading.Lock()
-        self._features = network.Features(weights).to(  # type: ignore[call-overload]
-            self._device, getattr(torch, precision), memory_format=torch.channels_last
-        )
+        self._own_stream = _own_stream if self._on_gpu else nullcontext
+        with self._own_stream():
+            self._features: Network = network.Features(weights).to(  # type: ignore[call-overload]
+                self._device, getattr(torch, precision), memory_format=torch.channels_last
+            )
         if self._on_gpu:
             self.name = f"CUDA {precision} on {torch.cuda.get_device_name(self._device)}"
-            torch.backends.cudnn.benchmark = True
+            # Timing the kernels waits for the whole GPU: it would stall behind a hung call, and break a recording.
+            torch.backends.cudnn.benchmark = False
             torch.backends.cudnn.allow_tf32 = False
         else:
             self.name = f"PyTorch {precision} on the CPU"
 
     def extractor(self, grid: Grid) -> Callable[[Array], Array]:
-        return self._runner(grid, 1, lambda picture: self._features(picture).float().reshape(-1, FEATURES))
+        def cells(pictures: Tensor) -> Tensor:
+            return self._features(pictures).float().reshape(-1, FEATURES)
+
+        return lambda picture: self._run(cells, picture[None])
 
     def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
-        with self._lock:
-            arrays = {name: torch.tensor(array, device=self._device) for name, array in model.arrays().items()}
-        head = network.Responses()
+        blank, features = np.zeros(input_shape(grid, count), np.uint8), self._features
+        with self._own_stream():
+            arrays = {name: self._uploaded(array) for name, array in model.arrays().items()}
+            # A batch spreads the time of launching kernels over its pictures, and needs no graph.
+            if self._on_gpu and count == 1:
+                features = GRAPHS.lend(features, self._uploaded(blank))
+        head, size = network.Responses(), grid.inspected.size
 
         def joined(pictures: Tensor) -> Tensor:
-            cells = self._features(pictures).float().reshape(-1, *grid.layout[1:], FEATURES)
+            cells = features(pictures).float().reshape(-1, *grid.layout[1:], FEATURES)
             return torch.cat(head(cells, **arrays), dim=1)
 
-        run, cells = self._runner(grid, count, joined), grid.inspected.size
-
         def respond(pictures: Array) -> Responses:
-            values = run(pictures).copy()
-            return Responses(values[:, :cells], values[:, cells:-cells], values[:, -cells:])
+            values = self._run(joined, pictures)
+            return Responses(values[:, :size], values[:, size:-size], values[:, -size:])
 
+        respond(blank)  # The libraries load their kernels on first use, which the first part should not wait for.
         return respond
 
-    def _runner(self, grid: Grid, count: int, work: Callable[[Tensor], Tensor]) -> Callable[[Array], Array]:
-        """Wrap `work` so that it reads and writes fixed host buffers, which lets one graph hold the copies too."""
-        with self._lock:
-            source = torch.zeros(input_shape(grid, count), dtype=torch.uint8, pin_memory=self._on_gpu)
-            result = torch.empty(work(source.to(self._device)).shape, pin_memory=self._on_gpu)
+    def _run(self, work: Callable[[Tensor], Tensor], pictures: Array) -> Array:
+        with self._own_stream():
+            result = work(self._uploaded(pictures))
+            if self._on_gpu:
+                # A hung call must wait here, and not inside a copy, for which the driver uses buffers that all share.
+                torch.cuda.current_stream().synchronize()
+            return result.cpu().numpy()
 
-            def step() -> None:
-                result.copy_(work(source.to(self._device, non_blocking=True)), non_blocking=True)
-
-            launch = _recorded(step) if self._on_gpu else step
-        source_view, result_view = source.numpy(), result.numpy()
-
-        def run(pictures: Array) -> Array:
-            with self._lock:
-                source_view[:] = pictures
-                launch()
-            return result_view
-
-        return run
+    def _uploaded(self, array: Array) -> Tensor:
+        return torch.tensor(np.ascontiguousarray(array), device=self._device)
 
 
-def _recorded(step: Callable[[], None]) -> Callable[[], None]:
-    # Torch hands out 32 streams in turn, and a graph that is dropped frees the cuBLAS workspace of its stream.
-    for _ in range(_STREAMS):
+@contextmanager
+def _own_stream() -> Iterator[None]:
+    """A stream that nobody else has. It is given back only once its work is done, so a hung one never is."""
+    try:
+        stream = _idle_streams.pop()
+    except IndexError:
+        # Torch hands out 32 in turn, and there are never that many calls at once.
         stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
-        if stream.cuda_stream not in _graphs_by_stream:
-            break
-    torch.cuda.synchronize()
-    with torch.cuda.stream(stream):
-        step()  # The libraries pick their kernels on first use, which a recording cannot do.
-    stream.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
-        step()
-
-    # A graph holds addresses only: the unused argument keeps the tensors of `step` alive.
-    def replay(_recorded_step: Callable[[], None] = step) -> None:
-        graph.replay()
-        torch.cuda.current_stream().synchronize()
-
-    _graphs_by_stream[stream.cuda_stream] = replay
-    return replay
+    try:
+        with torch.cuda.stream(stream):
+            yield
+    finally:
+        stream.synchronize()
+        _idle_streams.append(stream)
