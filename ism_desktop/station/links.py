@@ -49,6 +49,7 @@ class _Broken:
     fault: str
     connected: bool = False
     name: str = ""
+    warning: str = ""
 
     def send(self, part: Part) -> None:
         pass

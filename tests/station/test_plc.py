@@ -72,6 +72,18 @@ def test_only_a_rising_edge_while_enabled_is_a_trigger(wired):
     assert plc.inspect(1).number == 1
 
 
+def test_enable_and_trigger_in_one_write_are_missed_and_take_the_last_pass_away(wired):
+    _, plc = wired()
+    plc.set(plc.ENABLE)
+    plc.until(lambda report: report.ready)
+    plc.pulse(1)
+    assert plc.until(lambda report: report.valid).ok
+    plc.write(0, 0)
+    plc.write(0, 1 << plc.ENABLE | 1 << plc.TRIGGER)
+    after = plc.read()
+    assert (after.missed, after.valid, after.ok, after.trigger_number) == (True, False, False, 0)
+
+
 def test_a_new_trigger_takes_the_last_pass_away_at_once(wired):
     _, plc = wired(trigger_delay_ms=500)
     plc.set(plc.ENABLE)

@@ -31,6 +31,8 @@ class Signals:
     ok_count: int = 0
     ng_count: int = 0
     fault_count: int = 0
+    blind: bool = False
+    """An alarm says that the station cannot see, so no pass can be trusted."""
 
 
 class Control(Protocol):
@@ -57,6 +59,10 @@ class Output(Protocol):
     @property
     def fault(self) -> str:
         """Why results are not getting through just now, or nothing."""
+
+    @property
+    def warning(self) -> str:
+        """What needs attention although results get through, or nothing."""
 
     def send(self, part: Part) -> None:
         """Called for each part, in order. It must not wait."""

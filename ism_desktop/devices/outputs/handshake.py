@@ -2,15 +2,19 @@
 
 import threading
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ism_desktop.core.part import Part
 from ism_desktop.core.records import Verdict, clock
-from ism_desktop.devices.outputs import Control
+from ism_desktop.devices.outputs import Control, Signals
 
 BUFFERED = 32
 VERDICT_CODES = {Verdict.OK: 1, Verdict.NG: 2, Verdict.FAULT: 3}
+PASS_FIELDS = frozenset({"ok", "verdict"})
+PART_FIELDS = frozenset({"result_number", "result_tag"})
+RESULT_FIELDS = PASS_FIELDS | PART_FIELDS | {"score", "limit", "ng", "fault", "result_valid", "completed"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,13 @@ class Report:
     recipe_error: bool
     simulated: bool
 
+    def withdrawn(self) -> "Report":
+        """With no verdict, but with the result's number and data left standing."""
+        return replace(self, verdict=0, ok=False, ng=False, fault=False, result_valid=False)
+
+    def with_result_of(self, other: "Report") -> "Report":
+        return replace(self, **{name: getattr(other, name) for name in RESULT_FIELDS})
+
 
 class Handshake:
     """`send` is for any thread, and the rest for the link's own. The station is never called with the lock held."""
@@ -74,6 +85,10 @@ class Handshake:
         self._heard_at, self._beat_at = clock(), 0.0
         self._acknowledged = self._completed = self._missed = self._overrun = False
         self._trigger_number = self._shown_number = self._sent_number = 0
+        self._last_triggered = 0
+        """Unlike `TriggerNumber`, it does not fall to 0."""
+        self._overtaken = 0
+        """A pass of a part up to this number could be taken for that of a later part."""
         self._asked_for_recipe = False
 
     @property
@@ -89,6 +104,7 @@ class Handshake:
                 self._results.clear()
             if len(self._results) < BUFFERED:
                 self._results.append(part)
+                self._retire_overtaken()
             else:
                 self._overrun = True
 
@@ -103,9 +119,10 @@ class Handshake:
                 self._results.clear()  # Those parts have long gone by, and their passes must not stick to others.
             if now.result_ack and not before.result_ack and self._results and self._is_shown(self._results[0]):
                 self._results.popleft()
+            if now.buffer_results != before.buffer_results:
+                self._retire_overtaken()
             if before.trigger_enable and not now.trigger_enable:
                 self._missed = self._overrun = False
-            rising = now.trigger and not before.trigger and now.trigger_enable and before.trigger_enable
             self._acknowledged = now.trigger and self._acknowledged
         if now.lot != before.lot:
             self._control.set_lot(now.lot)
@@ -116,21 +133,26 @@ class Handshake:
             forgotten and now.recipe_request != self._control.signals().recipe_number
         ):
             self._control.select_recipe(now.recipe_request)
-        if rising:
-            self._trigger(now)
+        if now.trigger and not before.trigger:
+            self._trigger(now, enabled=now.trigger_enable and before.trigger_enable)
+
+    def watch(self) -> None:
+        """For a link that reports only when it is read: an alarm between two reads must take the passes back too."""
+        if self._results:
+            signals = self._control.signals()
+            with self._lock:
+                self._retire_doubtful(signals)
 
     def report(self) -> Report:
         signals = self._control.signals()
         with self._lock:
-            commands, result = self.commands, self._results[0] if self._results else None
-            if result and (self.lost or (not commands.buffer_results and self._is_stale(result, signals.source_ok))):
-                self._results.clear()
-                result = None
+            self._retire_doubtful(signals)
+            commands = self.commands
             # The next result waits until the PLC has let go of the last.
-            result = None if commands.result_ack else result
+            result = self._results[0] if self._results and not commands.result_ack else None
             if result and not self._is_shown(result):
                 self._shown_number, self._completed = result.number, not self._completed
-            verdict, awaited = result.verdict if result else None, self._trigger_number > self._sent_number
+            verdict, awaited = result.verdict if result else None, self._last_triggered > self._sent_number
             has_room = len(self._results) < BUFFERED // 2 if commands.buffer_results else not awaited
             return Report(
                 heartbeat=signals.heartbeat,
@@ -164,16 +186,41 @@ class Handshake:
                 simulated=signals.simulated,
             )
 
-    def _trigger(self, commands: Commands) -> None:
-        number, taken = self._control.trigger_from_plc(commands.tag)
+    def _trigger(self, commands: Commands, enabled: bool) -> None:
+        """Each rising edge stands for a new part, whether or not its picture is taken."""
+        number, taken = self._control.trigger_from_plc(commands.tag) if enabled else (0, False)
+        # A part that is still being inspected has its number already. The new part's own result may be here by now.
+        earlier = number - 1 if number else max(self._control.signals().last_number, self._last_triggered)
         with self._lock:
-            self._trigger_number, self._acknowledged, self._missed = number, True, not taken
-            if not number and not commands.buffer_results:
-                self._results.clear()
+            self._trigger_number, self._acknowledged, self._missed = number, enabled, not taken
+            self._last_triggered = number or self._last_triggered
+            if not number:
+                self._overtaken = max(earlier, self._sent_number)
+            elif not commands.buffer_results:
+                self._overtaken = earlier
+            self._retire_overtaken()
 
     def _is_shown(self, result: Part) -> bool:
         return result.number == self._shown_number
 
-    def _is_stale(self, result: Part, source_ok: bool) -> bool:
-        """Without buffering, a result is about the part in front of the camera, and no other may inherit it."""
-        return result.number < self._trigger_number or (result.verdict is Verdict.OK and not source_ok)
+    def _retire_overtaken(self) -> None:
+        # A numbered trigger has its own place in a buffer, so there the passes before it cannot slip to its part.
+        last = self._overtaken if self.commands.buffer_results else max(self._overtaken, self._last_triggered - 1)
+        self._retire(lambda result: result.number <= last)
+
+    def _retire_doubtful(self, signals: Signals) -> None:
+        if self.lost:
+            self._results.clear()
+        elif signals.blind or not (signals.source_ok or self.commands.buffer_results):
+            self._retire(lambda result: result.verdict is Verdict.OK)
+
+    def _retire(self, is_meant: Callable[[Part], bool]) -> None:
+        """Buffered results keep their places, since the PLC counts them, and only stop being passes."""
+        if self.commands.buffer_results:
+            self._results = deque(_no_pass(result) if is_meant(result) else result for result in self._results)
+        else:
+            self._results = deque(result for result in self._results if not is_meant(result))
+
+
+def _no_pass(result: Part) -> Part:
+    return replace(result, verdict=Verdict.FAULT, score=None) if result.verdict is Verdict.OK else result

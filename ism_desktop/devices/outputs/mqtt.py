@@ -20,7 +20,7 @@ _OFFLINE = json.dumps({"online": False})
 
 
 class MqttOutput:
-    name = "MQTT"
+    name, warning = "MQTT", ""
 
     def __init__(self, control: Control, settings: MqttSettings, station: str) -> None:
         self._control, self._settings, self._station = control, settings, station

@@ -50,6 +50,10 @@ class PlcServer(ABC):
         silent = tr("The PLC is not heard on {}. Check the PLC and its cable.").format(self.name)
         return silent if self.handshake.lost else ""
 
+    @property
+    def warning(self) -> str:
+        return ""
+
     def send(self, part: Part) -> None:
         self.handshake.send(part)
         self._rouse()
