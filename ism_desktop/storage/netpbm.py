@@ -1,4 +1,7 @@
-"""PGM and PPM files that Pillow would decode value by value in Python, such as a camera's 12-bit ones."""
+"""PGM and PPM files that Pillow would decode value by value in Python, such as a camera's 12-bit ones.
+
+Pillow still reads the header. OpenCV is no way out: it ignores a binary file's stated range, and reads "1.5" as 1.
+"""
 
 import re
 from typing import Any
