@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import openvino
 import pytest
 import safetensors.torch
 import torch
@@ -12,6 +13,7 @@ from support import python
 
 import ism_desktop
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.model import Grid
 from ism_desktop.core.network import Features
 from ism_desktop.core.progress import silent
 from ism_desktop.core.view import Lens
@@ -158,6 +160,21 @@ def test_a_torch_call_that_hangs_holds_up_no_other(named, small, monkeypatch, na
             assert not stuck.done()
         finally:
             release.set()
+
+
+def test_on_openvino_the_line_shares_no_compiled_network_with_teaching_or_a_hung_call(named, small, monkeypatch):
+    """OpenVINO runs the calls to one compiled network in turn."""
+    (lens, model, picture), backend = small, named("openvino")
+    create, used = openvino.CompiledModel.create_infer_request, []
+    monkeypatch.setattr(openvino.CompiledModel, "create_infer_request", lambda it: (used.append(it), create(it))[1])
+    line, teaching, renewed = Scorer(backend, lens, model), backend.extractor(lens.grid), Scorer(backend, lens, model)
+    assert len(set(map(id, used))) == len(used) == 5
+    assert renewed(picture)[0] == line(picture)[0]
+    cells = teaching(picture).copy()
+    del teaching
+    backend.extractor(Grid((4, 1, 4, 1), np.ones((4, 4), bool)))
+    assert np.array_equal(backend.extractor(lens.grid)(picture), cells)
+    assert used[-1] is used[2] is not used[-2]
 
 
 @on_gpu

@@ -1,7 +1,9 @@
 """The CPU back end. It runs the files made by `openvino_build`, and never imports torch."""
 
+import weakref
+from collections import deque
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from ism_desktop.core.records import Array
 
 # Left alone, OpenVINO computes in bfloat16 where it can, which is too coarse for the residuals.
 _SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY", "ENABLE_CPU_PINNING": False}
+_IDLE_NETWORKS = 2
 
 
 class OpenVinoBackend:
@@ -21,10 +24,17 @@ class OpenVinoBackend:
 
     def __init__(self, folder: Path, precision: str) -> None:
         self._folder, self._core = folder, openvino.Core()
-        self._network = lru_cache(maxsize=2)(self._compile_network)
+        self._idle: deque[tuple[tuple[int, ...], Any]] = deque(maxlen=_IDLE_NETWORKS)
         self.name = f"OpenVINO {precision} on {self._core.get_property('CPU', 'FULL_DEVICE_NAME').strip()}"
 
-    def _compile_network(self, shape: tuple[int, ...]) -> Any:
+    def _unshared_network(self, shape: tuple[int, ...]) -> Any:
+        """A compiled network runs one call at a time, so a shared one would queue the line behind teaching."""
+        # Other threads add and take too, and only a single operation on a deque is safe.
+        with suppress(IndexError):
+            for _ in range(len(self._idle)):
+                if (idle := self._idle.popleft())[0] == shape:
+                    return idle[1]
+                self._idle.append(idle)
         graph = self._core.read_model(self._folder / "features.xml")
         graph.reshape(list(shape))
         return self._core.compile_model(graph, "CPU", _SETTINGS)
@@ -34,8 +44,16 @@ class OpenVinoBackend:
         return lambda picture: extract(picture[None]).reshape(-1, FEATURES)
 
     def _extractor(self, grid: Grid, count: int) -> Callable[[Array], Array]:
-        request = self._network(input_shape(grid, count)).create_infer_request()
-        return lambda pictures: request.infer(pictures, share_inputs=True, share_outputs=True)[0]
+        network = self._unshared_network(shape := input_shape(grid, count))
+        request = network.create_infer_request()
+
+        def extract(pictures: Array) -> Array:
+            cells: Array = request.infer(pictures, share_inputs=True, share_outputs=True)[0]
+            return cells
+
+        # A thread that hangs still holds the function, so its network goes to nobody else.
+        weakref.finalize(extract, self._idle.append, (shape, network))
+        return extract
 
     def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
         extract, shape = self._extractor(grid, count), [count * grid.layout[0], *grid.layout[1:], FEATURES]
