@@ -14,18 +14,19 @@ from ism_desktop.storage.folders import cache_folder, data_folder
 from ism_desktop.storage.resources import RESOURCES
 
 _START_MENU = "Microsoft/Windows/Start Menu/Programs"
+_WINDOW, _WATCHED_WINDOW = "ism_desktop", "ism_desktop.cli.watchdog"
 
 
 def show_in_menu(on: bool) -> Path:
     if sys.platform == "win32":
-        return _set_entry(Path(os.environ["APPDATA"], _START_MENU), on)
-    return _set_entry(platformdirs.user_data_path("applications"), on)
+        return _set_entry(Path(os.environ["APPDATA"], _START_MENU), _WINDOW, on)
+    return _set_entry(platformdirs.user_data_path("applications"), _WINDOW, on)
 
 
 def start_at_login(on: bool) -> Path:
     if sys.platform == "win32":
-        return _set_entry(Path(os.environ["APPDATA"], _START_MENU, "Startup"), on)
-    return _set_entry(platformdirs.user_config_path("autostart"), on)
+        return _set_entry(Path(os.environ["APPDATA"], _START_MENU, "Startup"), _WATCHED_WINDOW, on)
+    return _set_entry(platformdirs.user_config_path("autostart"), _WATCHED_WINDOW, on)
 
 
 def service_unit(recipe: Path) -> str:
@@ -108,13 +109,13 @@ def _variables() -> dict[str, str]:
     return variables
 
 
-def _set_entry(folder: Path, on: bool) -> Path:
+def _set_entry(folder: Path, module: str, on: bool) -> Path:
     # Each data folder is a station of its own.
     station = sha256(os.fsencode(data_folder()))[:8]
     if sys.platform == "win32":
-        path, text = folder / f"ISM Desktop {station}.cmd", batch_file()
+        path, text = folder / f"ISM Desktop {station}.cmd", batch_file(module)
     else:
-        path, text = folder / f"ism-desktop-{station}.desktop", desktop_entry()
+        path, text = folder / f"ism-desktop-{station}.desktop", desktop_entry(module)
     if on:
         write_atomically(path, text.encode(errors="surrogateescape"))
     else:
@@ -122,20 +123,20 @@ def _set_entry(folder: Path, on: bool) -> Path:
     return path
 
 
-def batch_file() -> str:
+def batch_file(module: str = _WINDOW) -> str:
     """pythonw has no console, so the one that runs this file closes at once."""
     lines = ["chcp 65001 >nul", *(f'set "{name}={value}"' for name, value in _variables().items())]
-    lines.append(f'start "" "{_windowless_python()}" -m ism_desktop')
+    lines.append(f'start "" "{_windowless_python()}" -m {module}')
     return "".join(f"@{line}\r\n" for line in lines).replace("%", "%%")
 
 
-def desktop_entry() -> str:
+def desktop_entry(module: str) -> str:
     arguments = [*(f"{name}={value}" for name, value in _variables().items()), sys.executable]
     return f"""[Desktop Entry]
 Type=Application
 Name=ISM Desktop
 Comment=Visual inspection
-Exec=env {" ".join(map(_entry_quoted, arguments))} -m ism_desktop
+Exec=env {" ".join(map(_entry_quoted, arguments))} -m {module}
 Icon={RESOURCES / "icon.svg"}
 Categories=Science;Engineering;
 """

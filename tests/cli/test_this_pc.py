@@ -8,10 +8,11 @@ import sys
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import pytest
 from peers import MjpegCamera, program
 from support import python
 
-from ism_desktop.cli import history, service
+from ism_desktop.cli import history, service, watchdog
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.storage import launchers
 from ism_desktop.storage.folders import claim_data_folder
@@ -101,6 +102,28 @@ def test_on_windows_the_service_is_a_task_that_comes_back_after_a_crash(command,
     ran = python("-c", code, "--max-parts", "1", ISM_DESKTOP_HOME=tmp_path / "another station")
     assert (ran.returncode, ran.stdout.split()[:2]) == (0, ["1", "OK"]), ran.stderr
     assert (home / "history").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("ends", "starts"), [([0, 1], 1), ([2, 1], 1), (["kill", 3, 0, 1], 3), ([1] * 9, watchdog.MOST_FAILED_STARTS)]
+)
+def test_a_window_that_crashes_comes_back_and_one_that_is_closed_does_not(tmp_path, monkeypatch, ends, starts):
+    monkeypatch.setattr(watchdog, "_PAUSE_S", 0)
+    code = f"""import os, sys
+with open({str(tmp_path / "starts")!r}, "ab") as file:
+    end = {ends}[file.tell()]
+    file.write(b".")
+os.kill(os.getpid(), 9) if end == "kill" else sys.exit(end)"""
+    assert watchdog.keep_running([sys.executable, "-c", code]) == ends[starts - 1]
+    assert (tmp_path / "starts").stat().st_size == starts
+
+
+def test_the_entry_for_the_login_opens_the_window_under_the_watchdog(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (line,) = (line for line in launchers.start_at_login(True).read_text().splitlines() if line.startswith("Exec="))
+    assert line.split()[-2:] == ["-m", watchdog.__name__]
+    ran = python("-m", watchdog.__name__, QT_QPA_PLATFORM=None, DISPLAY=None, WAYLAND_DISPLAY=None)
+    assert (ran.returncode, ran.stderr.count("no screen")) == (2, 1)
 
 
 def test_an_unforeseen_error_is_one_line_and_the_log_has_the_rest(command, home, monkeypatch):
