@@ -78,6 +78,7 @@ def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
         yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
     for name, output in station.links.open.items():
         yield Severity.FAULT if name in PLC_LINKS and station.serves_plc else Severity.WARNING, name, output.fault
+        yield Severity.WARNING, f"{name} warning", output.warning
     yield Severity.ALARM, "history", station.recorder.alarm
     yield Severity.ALARM, INCIDENT, station.recorder.keeper.incident
     if feed and lookout and station.running:

@@ -5,7 +5,7 @@ import random
 import pytest
 from scripted_station import ScriptedStation
 
-from ism_desktop.devices.outputs.handshake import Handshake
+from ism_desktop.devices.outputs.handshake import BUFFERED, Handshake
 
 buffered_or_not = pytest.mark.parametrize("buffered", [False, True], ids=["unbuffered", "buffered"])
 
@@ -106,6 +106,19 @@ def test_going_blind_turns_buffered_passes_into_faults_in_their_places():
     station.set(blind=False)
     station.finish("OK")
     assert collect(link) == [(1, "FAULT"), (2, "NG"), (3, "FAULT"), (4, "OK")]
+
+
+def test_no_pass_takes_the_place_of_a_result_that_a_full_buffer_dropped():
+    station, link = linked(buffered=True)
+    for verdict in ["OK"] * BUFFERED + ["NG"]:
+        station.finish(verdict)
+    assert link.report().overrun
+    link.hear(result_ack=True)
+    link.hear(result_ack=False)
+    station.finish("OK")
+    assert collect(link)[-2:] == [(BUFFERED, "OK"), (BUFFERED + 2, "FAULT")]
+    station.finish("OK")
+    assert collect(link) == [(BUFFERED + 3, "OK")]
 
 
 def test_no_order_of_writes_reads_and_results_shows_a_false_pass():

@@ -98,6 +98,21 @@ def test_a_result_that_is_replaced_between_two_reads_is_not_mixed_with_the_next(
             assert not station.is_false_pass(held | {late: plc.read(late)})
 
 
+def test_an_old_pass_never_meets_the_number_0_of_a_missed_trigger(wired, monkeypatch):
+    station, plc = wired
+    monkeypatch.setattr(station, "on_trigger", "nothing")
+    for order in itertools.permutations(["ResultValid", "Ok", "ResultNumber"]):
+        number = station.finish("OK")
+        held = {name: plc.read(name) for name in order * 3}
+        assert held == {"ResultValid": True, "Ok": True, "ResultNumber": number}
+        plc.write("Trigger", True)
+        plc.write("Trigger", False)
+        for name in order * 2:
+            held[name] = plc.read(name)
+            assert not (held["ResultValid"] and held["Ok"]) or held["ResultNumber"] == number, order
+        assert not any(held.values())
+
+
 def test_a_modbus_client_that_connects_anew_for_each_request_is_one_client():
     modbus = pytest.importorskip("ism_desktop.devices.outputs.modbus")
     station = ScriptedStation()

@@ -269,6 +269,15 @@ def test_opc_ua_is_encrypted_asks_for_its_password_and_runs_the_handshake(open_s
     assert [part.lot for part in stored_parts(2)] == ["Los 7ä"] * 2
 
 
+def test_a_renewed_opc_ua_certificate_is_a_warning_of_the_station(open_station, home):
+    pytest.importorskip("asyncua")
+    (home / "opcua").mkdir(parents=True)
+    (home / "opcua/certificate.der").write_bytes(b"")
+    plant = open_station(plc_timeout_s=60, **{"opcua.on": True, "opcua.port": free_port(), "opcua.encrypted": True})
+    wait_for(lambda: any("certificate was renewed" in notice.text for notice in plant.notices()), 120)
+    assert plant.signals().warning
+
+
 @pytest.fixture
 def broker(tmp_path):
     """Mosquitto with TLS and a password: a function that starts it, and the station's settings for it."""

@@ -1,9 +1,10 @@
 """Where results go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ism_desktop.core.part import Part
+from ism_desktop.core.records import Verdict
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Signals:
     fault_count: int = 0
     blind: bool = False
     """An alarm says that the station cannot see, so no pass can be trusted."""
+
+
+def no_pass(part: Part, reason: str = "") -> Part:
+    """The same result, but a FAULT in place of a pass."""
+    return replace(part, verdict=Verdict.FAULT, score=None, reason=reason) if part.verdict is Verdict.OK else part
 
 
 class Control(Protocol):

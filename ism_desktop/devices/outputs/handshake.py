@@ -8,7 +8,7 @@ from typing import Any
 
 from ism_desktop.core.part import Part
 from ism_desktop.core.records import Verdict, clock
-from ism_desktop.devices.outputs import Control, Signals
+from ism_desktop.devices.outputs import Control, Signals, no_pass
 
 BUFFERED = 32
 VERDICT_CODES = {Verdict.OK: 1, Verdict.NG: 2, Verdict.FAULT: 3}
@@ -89,6 +89,8 @@ class Handshake:
         """Unlike `TriggerNumber`, it does not fall to 0."""
         self._overtaken = 0
         """A pass of a part up to this number could be taken for that of a later part."""
+        self._has_gap = False
+        """A result was dropped, so a pass that is queued now would take that part's place."""
         self._asked_for_recipe = False
 
     @property
@@ -102,11 +104,12 @@ class Handshake:
             if not self.commands.buffer_results:
                 self._overrun |= self.heard and not self.lost and not all(map(self._is_shown, self._results))
                 self._results.clear()
+            self._has_gap &= bool(self._results)
             if len(self._results) < BUFFERED:
-                self._results.append(part)
+                self._results.append(no_pass(part) if self._has_gap else part)
                 self._retire_overtaken()
             else:
-                self._overrun = True
+                self._overrun = self._has_gap = True
 
     def hear(self, **written: Any) -> None:
         """The PLC has read, or has written these fields of `Commands`."""
@@ -217,10 +220,6 @@ class Handshake:
     def _retire(self, is_meant: Callable[[Part], bool]) -> None:
         """Buffered results keep their places, since the PLC counts them, and only stop being passes."""
         if self.commands.buffer_results:
-            self._results = deque(_no_pass(result) if is_meant(result) else result for result in self._results)
+            self._results = deque(no_pass(result) if is_meant(result) else result for result in self._results)
         else:
             self._results = deque(result for result in self._results if not is_meant(result))
-
-
-def _no_pass(result: Part) -> Part:
-    return replace(result, verdict=Verdict.FAULT, score=None) if result.verdict is Verdict.OK else result

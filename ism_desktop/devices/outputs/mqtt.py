@@ -1,7 +1,9 @@
 """MQTT: each result, and the station's state, as JSON under one topic for each station."""
 
 import json
+import logging
 import threading
+from collections import deque
 from dataclasses import asdict, replace
 
 from paho.mqtt.client import Client
@@ -11,7 +13,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Part
 from ism_desktop.core.records import clock
 from ism_desktop.core.wording import tr
-from ism_desktop.devices.outputs import Control, Signals
+from ism_desktop.devices.outputs import Control, Signals, no_pass
 from ism_desktop.storage.history_rows import iso_time
 from ism_desktop.storage.settings import MqttSettings
 
@@ -26,7 +28,9 @@ class MqttOutput:
         self._control, self._settings, self._station = control, settings, station
         self._topic = f"{settings.topic}/{station}"
         self._refusal, self._since = "", clock()
-        self._closing = threading.Event()
+        self._told, self._status_due = Signals(), 0.0
+        self._results: deque[Part] = deque()
+        self._closing, self._wake = False, threading.Event()
         self._client = client = Client(CallbackAPIVersion.VERSION2)
         client.max_queued_messages_set(_QUEUED)
         client.reconnect_delay_set(1, 5)
@@ -56,25 +60,43 @@ class MqttOutput:
         return text.format(self._settings.host, self._settings.port, self._refusal).strip()
 
     def send(self, part: Part) -> None:
-        # Never retained, and with its number and time, since after an outage it arrives late.
-        message = asdict(part) | {"station": self._station, "time": iso_time(part.time)}
-        del message["correction"], message["defect"]
-        self._client.publish(f"{self._topic}/result", json.dumps(message), qos=1)
+        # The line is locked during this call, so the station is asked for its state from the link's own thread.
+        self._results.append(part)
+        self._wake.set()
 
     def close(self) -> None:
-        self._closing.set()
+        self._closing = True
+        self._wake.set()
         self._thread.join(1)
 
+    def _publish_results(self) -> None:
+        while self._results:
+            part = self._results.popleft()
+            if self._control.signals().blind:
+                part = no_pass(part, tr("The pass was taken back, since an alarm says that the station cannot see."))
+            # Never retained, and with its number and time, since after an outage it arrives late.
+            message = asdict(part) | {"station": self._station, "time": iso_time(part.time)}
+            del message["correction"], message["defect"]
+            self._client.publish(f"{self._topic}/result", json.dumps(message), qos=1)
+
+    def _publish_status(self) -> None:
+        signals = self._control.signals()
+        state = replace(signals, heartbeat=0, busy=False, last_number=0, ok_count=0, ng_count=0, fault_count=0)
+        if not self.connected:
+            self._status_due = 0
+        elif state != self._told or clock() > self._status_due:
+            self._told, self._status_due = state, clock() + _STATUS_S
+            self._client.publish(f"{self._topic}/status", json.dumps({"online": True} | vars(signals)), retain=True)
+
     def _report(self) -> None:
-        told, due = Signals(), 0.0
-        while not self._closing.wait(_LOOK_S):
-            signals = self._control.signals()
-            state = replace(signals, heartbeat=0, busy=False, last_number=0, ok_count=0, ng_count=0, fault_count=0)
-            if not self.connected:
-                due = 0
-            elif state != told or clock() > due:
-                told, due = state, clock() + _STATUS_S
-                self._client.publish(f"{self._topic}/status", json.dumps({"online": True} | vars(signals)), retain=True)
+        while self._results or not self._closing:
+            self._wake.wait(_LOOK_S)
+            self._wake.clear()
+            try:
+                self._publish_results()
+                self._publish_status()
+            except Exception:
+                logging.getLogger(__name__).exception("A message was not sent over MQTT")
         if self.connected:
             farewell = self._client.publish(f"{self._topic}/status", _OFFLINE, qos=1, retain=True)
             if not farewell.rc:

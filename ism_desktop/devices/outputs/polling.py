@@ -60,11 +60,12 @@ class Poller:
         So one part follows another by way of a scan with nothing valid, where a pass could meet the other's number.
         """
         held = {piece.field for piece in self._scan - first}
-        both_are_parts = shown.result_number and current.result_number
         # A client that does not poll ResultValid cannot be told to wait.
-        if both_are_parts and shown.result_number != current.result_number and _VALID in self._scan:
-            if self._passed and held & PASS_FIELDS:
-                return shown.withdrawn()
-            if current.ok and held & PART_FIELDS:
-                return replace(current.withdrawn(), completed=shown.completed)
+        if shown.result_number in (0, current.result_number) or _VALID not in self._scan:
+            return current
+        # The number 0 counts as another part's, since after a missed trigger it equals TriggerNumber.
+        if self._passed and held & PASS_FIELDS and (current.result_number or _VALID not in first):
+            return shown.withdrawn()
+        if current.ok and held & PART_FIELDS:
+            return replace(current.withdrawn(), completed=shown.completed)
         return current
