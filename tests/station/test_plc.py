@@ -136,6 +136,8 @@ def test_a_lost_plc_is_an_alarm_and_finds_no_old_pass_when_it_returns(wired):
     plc.pulse(1)
     assert plc.until(lambda report: report.valid).ok
     plc.client.close()
+    # On a busy PC the log may have that alarm already, from before the PLC's first request.
+    wait_for(lambda: "The PLC is not heard" in plant.signals().message)
     wait_for(lambda: any("The PLC is not heard" in event for event in audit_events()))
     assert plant.status().state == "FAULT"
     back = Plc(plant.settings.modbus.port)
