@@ -50,7 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands.add_parser("doctor", help="check this PC, and say what to do about each fault")
     shortcut = commands.add_parser("shortcut", help="put the window into the menu of programs")
     shortcut.add_argument("--remove", action="store_true", help="take it out again")
-    add_command("service", "print a systemd unit that runs this recipe from boot", versioned=False)
+    add_command("service", "print a systemd unit or a Windows task that runs this recipe from boot", versioned=False)
 
     accuracy = commands.add_parser("accuracy", help="teach and test on data sets in the MVTec layout")
     accuracy.add_argument("sets", type=Path, nargs="+", metavar="SET", help="a folder with train/good and test")
