@@ -1,12 +1,13 @@
 """Read and write picture files. A file that is not whole never yields pixels."""
 
 import io
+import itertools
 import warnings
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, ImageSequence
 
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.records import MAX_PX, Frame, Pixels
@@ -34,9 +35,23 @@ def read_bytes(path: Path) -> bytes:
 
 def read_frame(path: Path, name: str) -> Frame:
     try:
-        return Frame(name, decode(read_bytes(path)))
+        return Frame(name, decode(data := read_bytes(path)), fault=unseen_pages(data))
     except BadPicture as error:
         return Frame(name, fault=str(error))
+
+
+def unseen_pages(data: bytes) -> str:
+    """Why a file that decodes can still get no verdict, or nothing. A defect could be on any of its pages."""
+    image = _open(data)
+    try:
+        # Previews and masks are no pages: a JPEG has only those, and a TIFF marks them.
+        further = image.format != "MPO" and getattr(image, "is_animated", False)
+        if further and image.format == "TIFF":
+            pages = itertools.islice(ImageSequence.Iterator(image), 1, None)
+            further = any(not page.getexif().get(ExifTags.Base.NewSubfileType, 0) & 0b101 for page in pages)
+    except Exception:
+        return str(_cut_off())
+    return tr("The file holds several pictures. Save each as a file of its own.") if further else ""
 
 
 def upright_size(data: bytes) -> tuple[int, int]:

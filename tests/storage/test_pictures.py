@@ -157,3 +157,18 @@ def test_an_empty_or_missing_folder_is_named(tmp_path):
         find_pictures([tmp_path])
     with pytest.raises(Refusal, match="no folder or file"):
         find_pictures([tmp_path / "nowhere"])
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "GIF", "PNG", "WEBP"])
+def test_a_file_of_several_pictures_cannot_be_judged_by_its_first(tmp_path, kind):
+    first, second = (Image.new("L", (40, 30), grey) for grey in (90, 200))
+    first.save(path := tmp_path / "pages", kind, save_all=True, append_images=[second])
+    assert "several pictures" in read_frame(path, "").fault
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "MPO"])
+def test_a_preview_is_no_second_picture(tmp_path, kind):
+    picture, preview = Image.new("RGB", (40, 30)), Image.new("RGB", (8, 6))
+    preview.encoderinfo = {"tiffinfo": {254: 1}}
+    picture.save(path := tmp_path / "with preview", kind, save_all=True, append_images=[preview])
+    assert (Image.open(io.BytesIO(path.read_bytes())).n_frames, read_frame(path, "").fault) == (2, "")

@@ -17,7 +17,7 @@ from ism_desktop.devices.sources.fingerprint import Fingerprint
 from ism_desktop.devices.sources.folder_watch import LOOK_S, Arrival, FolderWatch, stamp_of
 from ism_desktop.devices.sources.repeats import MOSTLY, NoiseMemory, sample
 from ism_desktop.storage.files import sha256
-from ism_desktop.storage.pictures import decode, read_bytes
+from ism_desktop.storage.pictures import decode, read_bytes, unseen_pages
 
 _STEADY_S, _IDLE_S, _TIDYING_S = 0.1, 0.2, 86_400
 _HURRIED_SHARE = 0.3
@@ -133,6 +133,7 @@ class FolderSource:
         if not watch.take(arrival, now, whole=not frame.fault):
             return None
         self._learn_edge(blank, len(data))
+        frame = replace(frame, fault=frame.fault or unseen_pages(data))
         frame = replace(self._vetted(frame, file), backlog=backlog, lost=bool(frame.fault) and now.final)
         self._given.append(file)
         self._decoded, self._rewrites = None, 0
