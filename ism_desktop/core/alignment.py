@@ -11,7 +11,7 @@ from ism_desktop.core.geometry import fitted_size, resize, shift, size_of, stret
 from ism_desktop.core.records import Array, Box, Pixels
 from ism_desktop.core.wording import tr
 
-_SEARCH_PX = 256
+SEARCH_PX = 256
 _ANGLES, _RADII = 180, 24
 _LEAST_CONTRAST = 12
 _MARGIN = 0.12
@@ -33,6 +33,23 @@ class Pose:
         if len(self.rings) != _ANGLES * _RADII or not (self.radius > 0 and self.area > 0):
             raise ValueError("the part's reference pose is incomplete")
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether a point of the reference picture is in the box around the part."""
+        return 0 <= x - self.box.x <= self.box.width and 0 <= y - self.box.y <= self.box.height
+
+
+@dataclass(frozen=True, eq=False)
+class Located:
+    """The part in one picture."""
+
+    to_picture: Array
+    """The map from the reference picture to this one that lays the reference part on this part."""
+    picture_size: tuple[int, int]
+    small: Pixels
+    """A small RGB copy of the picture."""
+    outline: Array
+    """The part's, in `small`."""
+
 
 def reference_pose(pixels: Pixels) -> Pose:
     small, outline, (x, y) = _find_part(pixels)
@@ -47,8 +64,7 @@ def reference_pose(pixels: Pixels) -> Pose:
     return Pose((x + 0.5) * factor, (y + 0.5) * factor, radius * factor, area, box, rings)
 
 
-def locate(pixels: Pixels, pose: Pose, reference_width: int) -> Array:
-    """The map from the reference picture to this one that lays the reference part on this part."""
+def locate(pixels: Pixels, pose: Pose, reference_width: int) -> Located:
     small, outline, (x, y) = _find_part(pixels)
     factor = reference_width / small.shape[1]
     if not 0.5 < cv2.contourArea(outline) * factor**2 / pose.area < 2:
@@ -59,19 +75,21 @@ def locate(pixels: Pixels, pose: Pose, reference_width: int) -> Array:
     agreement = np.fft.irfft((here * there.conj()) @ np.arange(1, _RADII + 1), 8 * _ANGLES)
     angle = 2 * np.pi * float(agreement.argmax()) / len(agreement)
     to_small = shift(x + 0.5, y + 0.5) @ turn(angle) @ stretch(1 / factor, 1 / factor) @ shift(-pose.x, -pose.y)
-    to_picture: Array = stretch(pixels.shape[1] / small.shape[1], pixels.shape[0] / small.shape[0]) @ to_small
-    return to_picture
+    to_picture = stretch(pixels.shape[1] / small.shape[1], pixels.shape[0] / small.shape[0]) @ to_small
+    return Located(to_picture, size_of(pixels), small, outline)
 
 
 def _find_part(pixels: Pixels) -> tuple[Pixels, Array, tuple[float, float]]:
-    """A small grey copy of the picture, with the part's outline and centre in it."""
-    small = to_rgb(resize(pixels, fitted_size(size_of(pixels), _SEARCH_PX)))
+    """A small RGB copy of the picture, with the part's outline and centre in it."""
+    small = to_rgb(resize(pixels, fitted_size(size_of(pixels), SEARCH_PX)))
     background = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
     difference = cv2.absdiff(cv2.blur(small, (3, 3)), background.astype(np.uint8).reshape(1, 1, 3))
     contrast = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
     threshold, mask = cv2.threshold(contrast, 0, 1, cv2.THRESH_OTSU)
     outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    outlines = sorted(outlines, key=cv2.contourArea, reverse=True)
+    # What runs from one edge to the other is a guide rail or the belt's rim, unless there is nothing else.
+    loose = [outline for outline in outlines if not np.equal(cv2.boundingRect(outline)[2:], size_of(small)).any()]
+    outlines = sorted(loose or outlines, key=cv2.contourArea, reverse=True)
     if threshold < _LEAST_CONTRAST or not outlines or cv2.contourArea(outlines[0]) < 50:
         raise BadPicture(tr("No part stands out from the background. Check that a part is in view."))
     if len(outlines) > 1 and cv2.contourArea(outlines[1]) > 0.25 * cv2.contourArea(outlines[0]):
@@ -80,9 +98,9 @@ def _find_part(pixels: Pixels) -> tuple[Pixels, Array, tuple[float, float]]:
     if not left or not top or left + width == small.shape[1] or top + height == small.shape[0]:
         raise BadPicture(tr("The part touches the edge of the picture. Bring the whole part into view."))
     moments = cv2.moments(outlines[0])
-    return to_grey(small), outlines[0], (moments["m10"] / moments["m00"], moments["m01"] / moments["m00"])
+    return small, outlines[0], (moments["m10"] / moments["m00"], moments["m01"] / moments["m00"])
 
 
-def _rings(grey: Pixels, centre: tuple[float, float], radius: float) -> Array:
+def _rings(small: Pixels, centre: tuple[float, float], radius: float) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_FILL_OUTLIERS
-    return cv2.warpPolar(cv2.blur(grey, (3, 3)), (_RADII, _ANGLES), centre, radius, flags)
+    return cv2.warpPolar(cv2.blur(to_grey(small), (3, 3)), (_RADII, _ANGLES), centre, radius, flags)

@@ -8,7 +8,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from ism_desktop.core.geometry import resize
+from ism_desktop.core.geometry import resize, size_of
 from ism_desktop.core.limit import SPREAD
 from ism_desktop.core.records import TYPICAL_SCORE, Array, Inspection, Pixels, Verdict
 from ism_desktop.core.wording import tr
@@ -16,6 +16,7 @@ from ism_desktop.core.wording import tr
 _SIDE_PX, _SEARCH_PX = 48, 7
 _SUDDEN_PARTS, _SLOW_PARTS, _SCORED_PARTS, _HELD_PARTS = 3, 25, 60, 10
 _LEAST_IN_BATCH, _GLARING = 8, 248
+_LEAST_OUTLINES = 0.25
 _CREEP = TYPICAL_SCORE + 0.8 * SPREAD
 
 
@@ -51,6 +52,7 @@ _MEASURES = (
     (0.030, Cause.BLURRED, None),
 )
 _MARGINS = np.array([margin for margin, _, _ in _MEASURES])
+_FOCUS = len(_MEASURES) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +64,9 @@ class Glance:
     level: float
 
     @classmethod
-    def at(cls, grey: Pixels) -> "Glance":
-        # Fine contrast against coarse contrast, which neither the lamp nor a plainer part changes much.
-        smooth = cv2.blur(grey, (5, 5))
-        fine, coarse = (cv2.norm(cv2.Laplacian(each, cv2.CV_16S, ksize=3), cv2.NORM_L2) + 1 for each in (grey, smooth))
-        return cls(resize(grey, (_SIDE_PX, _SIDE_PX)), float(np.log(fine / coarse)), cv2.mean(grey)[0])
+    def at(cls, grey: Pixels, sharpness: float) -> "Glance":
+        """`sharpness` is the picture's `Sharpness.finest`."""
+        return cls(resize(grey, (_SIDE_PX, _SIDE_PX)), sharpness, cv2.mean(grey)[0])
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,15 @@ class Normal:
     def __post_init__(self) -> None:
         if len(self.thumbnail) != _SIDE_PX**2 or len(self.ranges) != len(_MEASURES):
             raise ValueError("the normal look of the pictures is incomplete")
+
+    @property
+    def least_sharpness(self) -> float:
+        return self.ranges[_FOCUS][0]
+
+    def has_outlines(self, grey: Pixels) -> bool:
+        """Whether a picture has a fair share of the usual light and dark, as it has if a part is in it at all."""
+        usual = np.frombuffer(self.thumbnail, np.uint8).reshape(_SIDE_PX, _SIDE_PX)
+        return bool(_detail(resize(grey, size_of(usual))).std() > _LEAST_OUTLINES * _detail(usual).std())
 
 
 def learn_normal(glances: Sequence[Glance], batches: Array) -> Normal:
@@ -124,6 +133,9 @@ class Drift:
     """An alarm, where a slow drift is a warning."""
 
 
+_OUT_OF_FOCUS = Drift(Cause.BLURRED, True)
+
+
 class DriftWatch:
     """Sees one part after another. It never touches the limit."""
 
@@ -133,14 +145,32 @@ class DriftWatch:
         self._values: deque[Array] = deque(maxlen=_SLOW_PARTS)
         self._scores: deque[float] = deque(maxlen=_SCORED_PARTS)
         self._rejects_in_a_row, self._rejects, self._held = rejects_in_a_row, 0, 0
+        self._blurred = 0
         self.drift: Drift | None = None
+
+    @property
+    def out_of_focus(self) -> bool:
+        """Whether there is an alarm for blur, be it named as that or as a cause that came with it."""
+        return self._blurred >= _SUDDEN_PARTS or self.drift == _OUT_OF_FOCUS
+
+    def refocused(self) -> None:
+        """A picture was sharp enough to judge. Unlike the others, the alarm for blur is not held beyond its cause."""
+        self._blurred = 0
+        if self.drift == _OUT_OF_FOCUS:
+            self.drift, self._held = None, 0
 
     def see(self, inspection: Inspection) -> None:
         if inspection.grey is None:
             return
-        self._values.append(self._gauge(Glance.at(inspection.grey)))
-        self._rejects = self._rejects + 1 if inspection.verdict is Verdict.NG else 0
-        if inspection.verdict is Verdict.OK:
+        self._values.append(self._gauge(Glance.at(inspection.grey, inspection.sharpness)))
+        if inspection.blurred:
+            self._blurred += 1
+        else:
+            self.refocused()
+        if inspection.verdict is Verdict.NG:
+            self._rejects += 1
+        elif inspection.verdict is Verdict.OK:
+            self._rejects = 0
             self._scores.append(inspection.score)
         found, self._held = self._diagnose(), self._held - 1
         # What was found is held for a few parts, so that a value on the line does not make it flicker.
@@ -152,6 +182,8 @@ class DriftWatch:
         if len(values) >= _SUDDEN_PARTS:
             latest = values[-_SUDDEN_PARTS:]
             fallen, risen = latest < self._lowest - 2 * _MARGINS, latest > self._highest + 2 * _MARGINS
+            # Blur is an alarm only where the pictures can no longer be judged, so that no part passes under it.
+            fallen[:, _FOCUS] = self._blurred >= _SUDDEN_PARTS
             if sudden := _cause(fallen.all(axis=0), risen.all(axis=0)):
                 return Drift(sudden, True)
         if self._rejects >= self._rejects_in_a_row:

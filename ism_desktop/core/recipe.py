@@ -9,8 +9,10 @@ from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.drift import Normal
 from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.model import Model
+from ism_desktop.core.quality import Quality
 from ism_desktop.core.rates import ErrorRate
 from ism_desktop.core.records import MAX_PX, TYPICAL_SCORE, Array, Box, Spot
+from ism_desktop.core.surroundings import Surroundings
 from ism_desktop.core.view import Framing, View
 
 _MOST_BATCHES = 1_000_000
@@ -87,6 +89,10 @@ class Settings:
     normal: Normal
     belt: Belt | None = None
     camera: CameraSetup | None = None
+    quality: Quality | None = None
+    """None in a version that was saved without it. Opening that version learns it from the stored pictures."""
+    surroundings: Surroundings | None = None
+    """For an aligned view, and learned on opening in the same way."""
 
     def __post_init__(self) -> None:
         if not (TYPICAL_SCORE < self.limit < math.inf and 0 < self.levels[0] <= self.levels[1]):

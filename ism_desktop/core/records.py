@@ -137,3 +137,7 @@ class Inspection:
     reason: str = ""
     grey: Pixels | None = None
     """The inspected area at the network's size, as photographed."""
+    sharpness: float = math.nan
+    """Of `grey`: its `Sharpness.finest`."""
+    blurred: bool = False
+    """The picture is too blurred to pass a part."""

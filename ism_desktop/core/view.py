@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from ism_desktop.core.alignment import Pose, locate
+from ism_desktop.core.alignment import Located, Pose, locate
 from ism_desktop.core.backends import CELL_PX
 from ism_desktop.core.depth import CAMERA_BITS, to_8_bits, to_grey, to_rgb
 from ism_desktop.core.errors import BadPicture, Refusal
@@ -112,6 +112,8 @@ class Prepared:
     """The mean grey value before it was evened out."""
     grey: Pixels
     """The same area before it was evened out."""
+    located: Located | None = None
+    """With alignment, where the part was found."""
 
 
 def _tone_curve(gain: float) -> Array:
@@ -162,6 +164,9 @@ class Lens:
 
         With `nudge`, the part is moved and turned a little, as parts on a line are. Counting up tries each direction.
         """
+        return self._crop(pixels, nudge)[:2]
+
+    def _crop(self, pixels: Pixels, nudge: int | None) -> tuple[Pixels, Array, Located | None]:
         view, (width, height) = self.view, size_of(pixels)
         taught_width, taught_height = view.picture_size
         if view.one_size and abs(math.log(width * taught_height / (height * taught_width))) > 0.02:
@@ -172,8 +177,8 @@ class Lens:
                 ).format(width, height, taught_width, taught_height)
             )
         pixels = self.to_8_bits(pixels)
-        if view.pose:
-            to_picture = locate(pixels, view.pose, taught_width) @ self._to_reference
+        if located := locate(pixels, view.pose, taught_width) if view.pose else None:
+            to_picture = located.to_picture @ self._to_reference
         else:
             to_picture = stretch(width / taught_width, height / taught_height) @ self._to_reference
         if nudge is not None:
@@ -186,17 +191,17 @@ class Lens:
             pixels = warp(
                 pixels, moved @ turn(angle * _NUDGE_RADIANS) @ shift(-width / 2, -height / 2), (width, height), border
             )
-        return to_rgb(resample(pixels, to_picture, self._size)), to_picture
+        return to_rgb(resample(pixels, to_picture, self._size)), to_picture, located
 
     def prepare(self, pixels: Pixels, nudge: int | None = None) -> Prepared:
-        small, to_picture = self.crop(pixels, nudge)
+        small, to_picture, located = self._crop(pixels, nudge)
         colour = cv2.mean(small, self._mask)[:3]
         if self._mask is not None:
             self._blank(small, colour)
         level, grey = max(sum(colour) / 3, 0.5), to_grey(small)
         small = cv2.LUT(small, _tone_curve(self.view.level * self.view.boost / level))
         small = cv2.subtract(cv2.add(small, self._grain[0]), self._grain[1])
-        return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level, grey)
+        return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level, grey, located)
 
     def _blank(self, small: Pixels, colour: Sequence[float]) -> None:
         """Paint over what is not inspected: a cell sees far past its own pixels, so leaving cells out is not enough."""

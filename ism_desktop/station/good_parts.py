@@ -11,13 +11,16 @@ from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.limit import FAR_OFF, SPREAD
 from ism_desktop.core.parts import FOLDS, LEAST_PARTS, deal, group_parts, rank_within
 from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.quality import learn_quality
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import TYPICAL_SCORE, Array
 from ism_desktop.core.selection import PICTURES_PER_PART, batch_weights, choose_fair, choose_varied, votes
+from ism_desktop.core.sharpness import Sharpness
 from ism_desktop.core.study import Fitter, LeftOut, channel_scale, standardise
 from ism_desktop.core.tuning import PRIOR, try_choices
 from ism_desktop.core.view import View
 from ism_desktop.core.wording import tr
+from ism_desktop.station.baselines import plan_surroundings
 from ism_desktop.station.lessons import in_order, unreadable_note
 from ism_desktop.station.prefetch import prefetched
 from ism_desktop.station.reading import Reader, plan_view
@@ -32,6 +35,8 @@ _UNUSUAL = TYPICAL_SCORE + 2 * SPREAD
 class _Surveyed:
     likeness: Array
     glance: Glance
+    sharpness: Sharpness
+    resolution: tuple[int, int]
     level: float
     summary: Array
 
@@ -58,7 +63,8 @@ class GoodParts:
         self._capacity = max(_LEAST_CAPACITY, CAPACITY // lesson.framing.detail**2)
         self._copies = max(8, _COPIES // lesson.framing.detail)
         self._cells = self.reader.room_for(min(len(offered), self._capacity) + self._copies)
-        summaries = self._survey(offered, known or Survey(), progress)
+        known = known or Survey()
+        summaries = self._survey(offered, known, progress)
         unsorted = {example.sha256 for example in lesson.unsorted}
         self.unsorted = np.array([example.sha256 in unsorted for example in self.examples])
         self.folds = deal(self.parts)
@@ -75,6 +81,10 @@ class GoodParts:
         self._fit(batches[self.sample], progress)
         usual = np.flatnonzero(~self.set_aside)
         self.normal = learn_normal([self.glances[picture] for picture in usual], batches[usual])
+        learned = [self.examples[picture] for picture in usual]
+        surveyed = [known.pictures[example.sha256] for example in learned]
+        self.quality = learn_quality([each.resolution for each in surveyed], [each.sharpness for each in surveyed])
+        self.surroundings = plan_surroundings(self.reader.lens, learned, progress)
         if len(offered) > self._capacity:
             # The varied choice favours rare looks, so the limit needs a fair sample of its own.
             self.sample = choose_fair(batches, self.counted, self._capacity)
@@ -101,7 +111,7 @@ class GoodParts:
             if not large:
                 self._cells[row], row = cells, row + 1
             known.pictures[example.sha256] = _Surveyed(
-                seen.likeness, seen.glance, seen.prepared.level, cells.mean(axis=0)
+                seen.likeness, seen.glance, seen.sharpness, seen.resolution, seen.prepared.level, cells.mean(axis=0)
             )
         self.examples = [example for example in offered if example.sha256 not in unusable]
         _check_enough(len(self.examples), len(self.examples), self.notes)

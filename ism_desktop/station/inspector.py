@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -13,8 +14,11 @@ from ism_desktop.core.backends import Backend
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.geometry import shift
 from ism_desktop.core.model import Model, peak
+from ism_desktop.core.quality import QualityCheck
 from ism_desktop.core.recipe import Recipe
 from ism_desktop.core.records import Array, Frame, HeatMap, Inspection, Spot, Verdict, judge
+from ism_desktop.core.sharpness import Sharpness
+from ism_desktop.core.surroundings import StrayFinder
 from ism_desktop.core.view import Lens, Prepared
 from ism_desktop.core.wording import tr
 from ism_desktop.station.prefetch import prefetched
@@ -22,6 +26,7 @@ from ism_desktop.station.prefetch import prefetched
 T = TypeVar("T")
 _BATCH_PX = 150_000_000
 _SHADE_TOLERANCE = 1.6
+_HOPELESS_BLUR = 0.2
 # ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
 _CELL_CENTRE = shift(-0.25, -0.25)
 
@@ -29,6 +34,9 @@ _CELL_CENTRE = shift(-0.25, -0.25)
 class _Ready(NamedTuple):
     frame: Frame
     prepared: Prepared
+    sharpness: Sharpness
+    stray: Spot | None
+    """Where something lies beside an aligned part."""
 
 
 class Scorer:
@@ -57,8 +65,11 @@ class Scorer:
 
 class Inspector:
     def __init__(self, backend: Backend, recipe: Recipe) -> None:
-        self.recipe, self.limit = recipe, recipe.settings.limit
-        self.backend, self._lens = backend, Lens(recipe.settings.view)
+        settings = recipe.settings
+        self.recipe, self.limit = recipe, settings.limit
+        self.backend, self._lens = backend, Lens(settings.view)
+        self._quality = QualityCheck(settings.view, settings.quality, settings.normal.least_sharpness)
+        self._strays = StrayFinder(settings.view, settings.surroundings) if settings.surroundings else None
         self.renew()
 
     def renew(self) -> None:
@@ -83,14 +94,18 @@ class Inspector:
         if frame.pixels is None or frame.fault:
             return self._fault(frame, frame.fault or tr("The picture did not arrive whole. Check the camera's cable."))
         try:
-            return _Ready(frame, self._lens.prepare(frame.pixels))
+            prepared = self._lens.prepare(frame.pixels)
+            if reason := self._quality.too_small(frame.pixels):
+                return self._fault(frame, reason)
+            stray = self._strays.find(prepared.located) if self._strays and prepared.located else None
+            return _Ready(frame, prepared, Sharpness.of(prepared.grey), stray)
         except Exception as error:
             return self._fault(frame, _reason(error, frame))
 
     def _finish(self, batch: Sequence[_Ready | Inspection]) -> list[Inspection]:
         try:
             scored = iter(self._score([item.prepared.pixels for item in batch if isinstance(item, _Ready)], len(batch)))
-            return [self._judge(*item, *next(scored)) if isinstance(item, _Ready) else item for item in batch]
+            return [self._conclude(item, *next(scored)) if isinstance(item, _Ready) else item for item in batch]
         except Exception as error:
             reason = _reason(error, batch[0].frame)
         # A GPU with no room for a batch may still take its pictures one by one.
@@ -102,6 +117,20 @@ class Inspector:
         # Setting a GPU up takes seconds for each size of batch, so the places of unreadable pictures are filled.
         self._batch_scorer = self._batch_scorer or Scorer(self.backend, self._lens, self.recipe.model, count)
         return self._batch_scorer.each(np.stack(pictures + pictures[:1] * (count - len(pictures))))
+
+    def _conclude(self, ready: _Ready, score: float, scores: Array) -> Inspection:
+        """A poor picture or a stray piece can take a pass away. A defect that shows all the same stays NG."""
+        judged = self._judge(ready.frame, ready.prepared, score, scores)
+        grey, blur, passed = ready.prepared.grey, self._quality.blur(ready.sharpness), judged.verdict is Verdict.OK
+        # Much blur raises the score by itself, and then a reject would blame the part for the lens.
+        hopeless = blur > _HOPELESS_BLUR and not judged.reason and self.recipe.settings.normal.has_outlines(grey)
+        if hopeless or (passed and blur > 0):
+            reason = tr("The picture is too blurred to judge. Check the focus, the lens and the exposure time.")
+            judged = self._fault(ready.frame, reason)
+        elif passed and ready.stray:
+            reason = tr("Something else is in view, at {:.0f}, {:.0f}. Take it away, and keep the parts apart.")
+            judged = self._fault(ready.frame, reason.format(ready.stray.x, ready.stray.y))
+        return replace(judged, grey=grey, sharpness=ready.sharpness.finest, blurred=blur > 0)
 
     def _judge(self, frame: Frame, prepared: Prepared, score: float, scores: Array) -> Inspection:
         pixels = frame.pixels
@@ -120,7 +149,7 @@ class Inspector:
         heat = HeatMap(scores, prepared.to_picture @ _CELL_CENTRE)
         worst = heat.worst_spot()
         spot = Spot(min(max(worst.x, 0), pixels.shape[1] - 1), min(max(worst.y, 0), pixels.shape[0] - 1))
-        return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason, prepared.grey)
+        return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason)
 
     def _fault(self, frame: Frame, reason: str) -> Inspection:
         return Inspection(frame, Verdict.FAULT, self.limit, reason=reason)

@@ -32,6 +32,17 @@ class Lookout:
         self.failing = ""
         """Why no part is being inspected, although pictures come."""
 
+    @property
+    def blind(self) -> bool:
+        """Whether an alarm says that the station cannot see."""
+        return bool(self.failing) or self.drift.out_of_focus
+
+    def before_sending(self, inspection: Inspection) -> None:
+        """A pass proves that the station can see, so such an alarm ends before anyone hears of the pass."""
+        if inspection.verdict is Verdict.OK:
+            self.forget_faults()
+            self.drift.refocused()
+
     def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
         self.drift.see(inspection)
         self._count_faults(inspection)

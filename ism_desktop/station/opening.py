@@ -14,6 +14,7 @@ from ism_desktop.core.progress import Progress, silent
 from ism_desktop.core.records import Inspection, Pixels
 from ism_desktop.core.wording import tr
 from ism_desktop.station.backend import open_backend
+from ism_desktop.station.baselines import with_baselines
 from ism_desktop.station.given import Pictures, as_frame, several
 from ism_desktop.station.inspector import Inspector
 from ism_desktop.station.lessons import continued
@@ -57,7 +58,7 @@ def load(
     """
     folder = RecipeFolder(Path(os.path.abspath(recipe)))  # noqa: PTH100 - also resolves "..", for the name
     version = folder.latest() if version is None else version
-    stored = folder.load(version)
+    stored = with_baselines(folder.load(version), folder, version, progress)
     backend = backend or open_backend(progress)
     if _agrees(inspector := Inspector(backend, stored)):
         return OpenRecipe(folder, version, backend, inspector)
@@ -80,7 +81,7 @@ def _agrees(inspector: Inspector) -> bool:
 def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress: Progress) -> Inspector:
     kept = data_folder() / "recalibrated" / file_sha256(folder.version_folder(version) / "recipe.json")[:16]
     with contextlib.suppress(Damaged):
-        if _agrees(inspector := Inspector(backend, read_recipe(kept))):
+        if _agrees(inspector := Inspector(backend, with_baselines(read_recipe(kept), folder, version, progress))):
             return inspector
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)

@@ -4,6 +4,7 @@ import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import cv2
 import numpy as np
@@ -16,8 +17,10 @@ from ism_desktop.core.drift import Glance
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.parts import likeness
 from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.quality import resolution
 from ism_desktop.core.recipe import Example, Lesson
 from ism_desktop.core.records import Array, Pixels
+from ism_desktop.core.sharpness import Sharpness
 from ism_desktop.core.view import Framing, Lens, Prepared, View, expose, frame_view
 from ism_desktop.core.wording import tr
 from ism_desktop.station.lessons import deciding_sizes
@@ -31,6 +34,14 @@ _MEMORY_BYTES = 600_000_000
 
 def example_pixels(example: Example) -> Pixels:
     return decode(example_bytes(example))
+
+
+def spread(examples: Sequence[Example], most: int) -> list[Example]:
+    """Some from all over a pile. The batches take turns, so that a few added pictures count beside many old ones."""
+    batches: dict[int, list[Example]] = {}
+    for example in sorted(examples, key=lambda example: (-example.batch, example.sha256)):
+        batches.setdefault(example.batch, []).append(example)
+    return [example for turn in zip_longest(*batches.values()) for example in turn if example][:most]
 
 
 def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
@@ -74,6 +85,8 @@ class Seen:
     prepared: Prepared
     likeness: Array
     glance: Glance
+    sharpness: Sharpness
+    resolution: tuple[int, int]
 
 
 class Reader:
@@ -85,9 +98,12 @@ class Reader:
 
     def see(self, example: Example) -> Seen | BadPicture:
         try:
-            pixels = self.lens.to_8_bits(example_pixels(example))
+            original = example_pixels(example)
+            pixels = self.lens.to_8_bits(original)
             prepared = self.lens.prepare(pixels)
-            return Seen(prepared, likeness(pixels), Glance.at(prepared.grey))
+            sharpness = Sharpness.of(prepared.grey)
+            glance = Glance.at(prepared.grey, sharpness.finest)
+            return Seen(prepared, likeness(pixels), glance, sharpness, resolution(original))
         except BadPicture as error:
             return error
 

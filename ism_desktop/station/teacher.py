@@ -144,6 +144,8 @@ class Teacher:
             normal=good.normal,
             belt=plan_belt(usable) if thorough else None,
             camera=lesson.camera,
+            quality=good.quality,
+            surroundings=good.surroundings,
         )
         inspector = Inspector(self.backend, Recipe(settings, model, good.probes))
         probe_scores = tuple(inspector.scorer(probe)[0] for probe in good.probes)
