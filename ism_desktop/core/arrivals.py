@@ -1,32 +1,53 @@
 """The automatic trigger: follow each thing through the view, and give one frame or one fault for it."""
 
 import math
+import statistics
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import cv2
 import numpy as np
 
-from ism_desktop.core.belt import Belt, Blob, Edge, Scene
+from ism_desktop.core.belt import PART_SIZES, Belt, Blob, Edge, Scene
+from ism_desktop.core.identity import Portrait, is_again, looks_the_same, portray
 from ism_desktop.core.records import Array, Frame, Pixels
+from ism_desktop.core.traces import Traces
 from ism_desktop.core.wording import tr
 
 _REST_S, _BLOCKED_S = 0.3, 5.0
-_SMALLEST, _LARGEST = 0.55, 1.45
-_STILL_PX, _SAME_LANE_PX = 0.6, 1.2
+_SMALLEST, _LARGEST = PART_SIZES
+_FRAGMENT = 0.3
+_STILL_PX = 0.6
 # As shares of the zone's longer side.
-_IN_PLACE, _WITHIN_REACH = 0.04, 0.25
-_REMEMBERED = 200
+_IN_PLACE, _WITHIN_REACH, _PEEPING = 0.04, 0.25, 0.1
+# As a share of a part's side.
+_SHADOW = 0.25
+_REMEMBERED, _CANDIDATES = 100, 3
 _ACROSS, _DOWN = Edge.LEFT | Edge.RIGHT, Edge.TOP | Edge.BOTTOM
 
 
-@dataclass(frozen=True)
-class _Mark:
-    """What is remembered of a counted thing after it has left, in case the belt brings it back."""
+class _Beyond:
+    """The counted things that have left at one end, in case the belt brings them back. The last is the nearest."""
 
-    area: float
-    centre: tuple[float, float]
+    def __init__(self) -> None:
+        self.things: deque[Portrait] = deque(maxlen=_REMEMBERED)
+        self._strangers = 0
+
+    def take(self, is_it: Callable[[Portrait], bool]) -> bool:
+        """Whether it is one of the nearest. Any that are nearer still have been taken off the belt."""
+        for depth, thing in enumerate(islice(reversed(self.things), _CANDIDATES), start=1):
+            if is_it(thing):
+                for _ in range(depth):
+                    self.things.pop()
+                self._strangers = 0
+                return True
+        # What has not come back by now must not be mistaken for a later part.
+        self._strangers = (self._strangers + 1) % _CANDIDATES
+        if not self._strangers:
+            self.things.clear()
+        return False
 
 
 @dataclass(eq=False)
@@ -36,10 +57,11 @@ class _Track:
     origin: Array
     rest_from: tuple[float, Array]
     """Since when it has stayed at which point."""
+    widest: tuple[Blob, Pixels]
+    """When most of it was in view."""
     step: Array = field(default_factory=lambda: np.zeros(2))
-    widest: _Mark = _Mark(0, (0, 0))
-    earlier: _Mark | None = None
-    """The last thing to leave where this one came in, which it may be."""
+    portrait: Portrait | None = None
+    """As it was when it was counted."""
     judged: bool = False
     faulted: bool = False
     covering_since: float | None = None
@@ -61,7 +83,8 @@ class Arrivals:
         self._belt, self._scene, self._place = belt, Scene(belt), np.array(belt.place)
         self._areas: deque[float] = deque([belt.part_area] if belt.part_area else [], maxlen=9)
         self._tracks: list[_Track] = []
-        self._beyond: defaultdict[Edge, deque[_Mark]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
+        self._beyond: defaultdict[Edge, _Beyond] = defaultdict(_Beyond)
+        self._traces = Traces(belt.size, self._place)
         self._belt_ends, self._interrupted = Edge.NONE, False
         self.frames_to_cross = math.inf
         """How many frames the last moving part needed for the whole view."""
@@ -73,32 +96,61 @@ class Arrivals:
         assert frame.pixels is not None
         before, self._small = self._small, self._belt.shrink(frame.pixels)
         moving = before.shape != self._small.shape or cv2.absdiff(before, self._small).max() > self._belt.contrast
-        blobs, old = self._scene.blobs(self._small), self._tracks
+        blobs, old = self._scene.blobs(self._small, self._traces.travellers), self._tracks
         if self._interrupted:
             old = [track for track in old if track.resting_look is not None and not moving]
         self._interrupted = False
         parents = [[track for track in old if _overlap(track, blob) > 0] for blob in blobs]
+        self._join_leaps(old, blobs, parents)
         parts = [part for track in old if not any(track in each for each in parents) for part in self._leave(track)]
         self._tracks = []
         for blob, tracks in zip(blobs, parents, strict=True):
             siblings = [other for other, each in zip(blobs, parents, strict=True) if set(each) & set(tracks)]
-            track = self._continued(blob, tracks, siblings) if tracks else self._entered(blob, frame.taken_at)
+            track = self._continued(blob, tracks, siblings) if tracks else _entered(blob, frame)
             was, track.blob = track.blob, blob
             track.step = blob.centre - was.centre
             self._tracks.append(track)
             parts += self._follow(track, was, frame, moving)
         self._previous = frame
-        return parts
+        return [*parts, self._unjudged()] if self._fragment_passed() else parts
 
     def interrupt(self) -> None:
         """Pictures were missed, so only a part that has not stirred can be taken for one that was counted."""
         self._interrupted = True
         self._beyond.clear()
 
-    def _entered(self, blob: Blob, now: float) -> _Track:
-        beyond = self._beyond[blob.edges & self._belt_ends]
-        earlier = beyond.pop() if beyond else None
-        return _Track(blob, blob.edges, blob.centre, (now, blob.centre), earlier=earlier, handled=not blob.edges)
+    def _join_leaps(self, old: list[_Track], blobs: list[Blob], parents: list[list[_Track]]) -> None:
+        """A thing that moves by more than its length between frames vanishes here and turns up farther on."""
+        for track in old:
+            if not any(track in each for each in parents):
+                ahead = [i for i, blob in enumerate(blobs) if not parents[i] and _may_have_leapt(track, blob)]
+                if ahead:
+                    expected = track.blob.centre + track.step
+                    parents[min(ahead, key=lambda i: float(np.linalg.norm(blobs[i].centre - expected)))].append(track)
+
+    def _fragment_passed(self) -> bool:
+        """Whether a thing that is too small or too faint to be a part has just gone by."""
+        hidden = np.zeros(self._belt.size[::-1], np.uint8)
+        for track in filter(self._answers_for_itself, self._tracks):
+            hidden[track.blob.window(margin_px=4 + _SHADOW * math.sqrt(track.widest[0].area))] = 1
+        small = [track.blob for track in self._tracks if not self._answers_for_itself(track)]
+        beside = [blob for blob in small if hidden[int(blob.centre[1]), int(blob.centre[0])]]
+        faint = [blob for blob in self._scene.faint_blobs(hidden) if not any(map(blob.touches, beside))]
+        found = self._traces.see(faint + beside, hidden, self._part_length)
+        for track in self._tracks:
+            track.faulted |= found is not None and track.blob in small and found.touches(track.blob)
+        return found is not None
+
+    @property
+    def _part_length(self) -> float:
+        return 1.5 * math.sqrt(self._part_area) or max(self._belt.size) / 2
+
+    @property
+    def _part_area(self) -> float:
+        return statistics.median(self._areas or [0])
+
+    def _answers_for_itself(self, track: _Track) -> bool:
+        return track.counted or track.widest[0].area > _FRAGMENT * self._part_area
 
     def _continued(self, blob: Blob, parents: list[_Track], siblings: list[Blob]) -> _Track:
         main = max(parents, key=lambda track: (track.resting_look is not None, _overlap(track, blob)))
@@ -117,8 +169,9 @@ class Arrivals:
 
     def _follow(self, track: _Track, was: Blob, frame: Frame, moving: bool) -> Iterator[Frame]:
         blob, now = track.blob, frame.taken_at
-        if blob.area > track.widest.area:
-            track.widest = _Mark(blob.area, tuple(blob.centre))
+        assert frame.pixels is not None
+        if blob.area > track.widest[0].area:
+            track.widest = blob, frame.pixels
         if np.linalg.norm(blob.centre - track.rest_from[1]) > _STILL_PX:
             track.rest_from = now, blob.centre
         at_rest = now - track.rest_from[0] >= _REST_S
@@ -136,12 +189,14 @@ class Arrivals:
                 self.frames_to_cross = self._belt.size[axis] / abs(track.step[axis])
                 yield from self._judge(track, nearest, picture)
                 return
-            if not blob.edges:
+            if not blob.edges and self._answers_for_itself(track):
+                self._traces.cover(self._part_length / 2, abs(track.step[axis]))
                 yield from self._fault(track)
         in_place = self._distance(blob) < (_WITHIN_REACH if track.handled else _IN_PLACE)
         if in_place and self._is_part(blob) and at_rest:
             look, track.resting_look = track.resting_look, self._small
-            track.judged = look is not None and self._unchanged(look, blob)
+            unmoved = look is not None and self._unchanged(look, blob) and track.portrait
+            track.judged = bool(unmoved and looks_the_same(self._belt, unmoved, blob, frame.pixels))
             if not track.judged:
                 yield from self._judge(track, blob, frame)
         elif self._on_its_way(blob, at_rest):
@@ -152,25 +207,24 @@ class Arrivals:
                 track.covering_since, track.faulted = now, False
                 yield from self._fault(track)
         elif track.covering_since is not None and not (track.carrier or track.handled):
-            yield from self._fault(track)
+            yield from self._fault(track) if self._answers_for_itself(track) else ()
 
     def _leave(self, track: _Track) -> Iterator[Frame]:
         exit_edges = track.blob.edges
         left, came = exit_edges & ~track.entry, track.entry & ~exit_edges
         went_back = bool(exit_edges & track.entry) and left | came not in (_ACROSS, _DOWN)
-        part_sized = track.widest.area > 0.3 * np.median(self._areas or [0])
-        crossed = not went_back and (part_sized or bool(exit_edges and track.entry))
+        # What is gone from deep in the view without having drawn back may as well have shot through.
+        went_back &= track.blob is not track.widest[0] or self._depth(track.blob) < _PEEPING
+        crossed = not went_back and self._answers_for_itself(track)
         if (crossed or track.covering_since is not None) and not (track.carrier and (went_back or not exit_edges)):
             yield from self._fault(track)
-        if end := exit_edges & self._belt_ends:
-            if went_back and track.earlier:
-                self._beyond[end].append(track.earlier)
-            if track.counted:
-                self._beyond[end].append(track.widest)
+        if (end := exit_edges & self._belt_ends) and track.counted and track.portrait:
+            self._beyond[end].things.append(track.portrait)
 
     def _judge(self, track: _Track, blob: Blob, frame: Frame) -> Iterator[Frame]:
-        track.judged, track.carrier, track.widest = True, False, _Mark(blob.area, tuple(blob.centre))
-        if not self._came_back(track):
+        assert frame.pixels is not None
+        track.judged, track.carrier = True, False
+        if not self._came_back(track, blob, frame.pixels):
             self._areas.append(self._belt.part_area or blob.area)
             yield frame
 
@@ -178,26 +232,32 @@ class Arrivals:
         if track.counted:
             return
         track.faulted = True
-        if not self._came_back(track):
-            reason = tr("Something went by without being inspected. Keep parts apart and hands out of view.")
-            yield Frame(self._previous.name, self._previous.pixels, reason)
+        if not self._came_back(track, *track.widest):
+            yield self._unjudged()
 
-    def _came_back(self, track: _Track) -> bool:
-        """Whether a belt that ran backwards has brought this thing in again: of the same size, in the same lane."""
-        earlier, across = track.earlier, 1 if Edge.LEFT in self._belt_ends else 0
-        if earlier is None or abs(earlier.centre[across] - track.widest.centre[across]) > _SAME_LANE_PX:
+    def _unjudged(self) -> Frame:
+        reason = tr("Something went by without being inspected. Keep parts apart and hands out of view.")
+        return Frame(self._previous.name, self._previous.pixels, reason)
+
+    def _came_back(self, track: _Track, blob: Blob, pixels: Pixels) -> bool:
+        """Whether a belt that ran backwards has brought this very thing in again. Either way it is remembered."""
+        first_time, track.portrait = track.portrait is None, portray(self._belt, blob, pixels)
+        if not (first_time and (end := track.entry & self._belt_ends)):
             return False
-        if not 0.9 < track.widest.area / earlier.area < 1.1:
-            return False
-        track.earlier = None
-        return True
+        across = 1 if Edge.LEFT in self._belt_ends else 0
+        return self._beyond[end].take(lambda earlier: is_again(self._belt, earlier, blob, pixels, across))
+
+    def _depth(self, blob: Blob) -> float:
+        """How far a thing at an edge reaches into the view, as a share of it."""
+        shares = blob.sides / self._belt.size
+        return float(min(shares[0] if blob.edges & _ACROSS else 1, shares[1] if blob.edges & _DOWN else 1))
 
     def _is_part(self, blob: Blob) -> bool:
-        sized = not self._areas or _SMALLEST < blob.area / np.median(self._areas) < _LARGEST
+        sized = not self._areas or _SMALLEST < blob.area / self._part_area < _LARGEST
         return bool(sized) and not blob.edges & ~Edge(self._belt.part_edges)
 
     def _too_large(self, blob: Blob) -> bool:
-        return bool(self._areas) and bool(blob.area > _LARGEST * np.median(self._areas))
+        return bool(self._areas) and bool(blob.area > _LARGEST * self._part_area)
 
     def _on_its_way(self, blob: Blob, at_rest: bool) -> bool:
         """A part that has not reached its place owes nothing yet, though it may cover it already."""
@@ -209,8 +269,24 @@ class Arrivals:
         return float(np.linalg.norm(blob.centre - self._place)) / max(self._belt.size)
 
     def _unchanged(self, look: Pixels, blob: Blob) -> bool:
-        (left, top), (right, bottom) = blob.corners.astype(int)
-        return bool(cv2.absdiff(look, self._small)[top:bottom, left:right].max() < self._belt.contrast / 2)
+        return bool(cv2.absdiff(look, self._small)[blob.window()].max() < self._belt.contrast / 2)
+
+
+def _entered(blob: Blob, frame: Frame) -> _Track:
+    assert frame.pixels is not None
+    rest_from = frame.taken_at, blob.centre
+    return _Track(blob, blob.edges, blob.centre, rest_from, (blob, frame.pixels), handled=not blob.edges)
+
+
+def _may_have_leapt(track: _Track, blob: Blob) -> bool:
+    """Whether the blob is in the track's lane, and ahead of it. A counted thing must also have kept its speed."""
+    leap, step = blob.centre - track.blob.centre, track.step
+    along = int(abs(leap).argmax())
+    if abs(leap[1 - along]) > blob.sides[1 - along] / 4 or not 0.8 < blob.sides[1 - along] / track.blob.sides[1 - along] < 1.25:
+        return False
+    if not step.any():
+        return not track.counted and track.blob is track.widest[0]
+    return bool(0.3 * step[along] ** 2 < leap[along] * step[along] < 3 * step[along] ** 2)
 
 
 def _overlap(track: _Track, blob: Blob) -> float:

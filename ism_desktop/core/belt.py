@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ism_desktop.core.depth import CAMERA_BITS, bits_needed, to_8_bits, to_grey, to_rgb
-from ism_desktop.core.geometry import fitted_size, resize, size_of
+from ism_desktop.core.geometry import fitted_size, resize, shift, size_of, stretch
 from ism_desktop.core.records import Array, Box, Pixels
 
 _SMALL_PX = 128
@@ -16,6 +16,9 @@ _LEAST_CONTRAST = 16
 _LEAST_SHARE = 0.006
 _SHADOWS = 0.7, 1.25
 _ADAPTING = 0.02
+_FAINTEST_GREYS, _FAINTEST_NOISE = 3.0, 6.5
+PART_SIZES = 0.55, 1.45
+"""The least and the most area of one whole part, beside the usual one."""
 
 
 class Edge(IntFlag):
@@ -37,6 +40,8 @@ class Belt:
     """0 until parts have been seen."""
     part_edges: int = 0
     """The edges of the zone that a part in place touches."""
+    marks: float = 0
+    """By how many greys the empty belt's own marks stand out from their surroundings."""
 
     def __post_init__(self) -> None:
         (width, height), zone = self.picture_size, self.zone
@@ -51,6 +56,17 @@ class Belt:
     def shrink(self, pixels: Pixels) -> Pixels:
         return _shrink(pixels, self.picture_size, self.zone, self.bits)
 
+    def to_picture(self, picture_size: tuple[int, int]) -> Array:
+        """The map from the small copy to a picture of this size."""
+        zone, (width, height) = self.zone, self.size
+        to_taught = shift(zone.x, zone.y) @ stretch(zone.width / width, zone.height / height)
+        to_picture: Array = stretch(*np.divide(picture_size, self.picture_size)) @ to_taught
+        return to_picture
+
+    def part_in(self, pixels: Pixels) -> "Blob | None":
+        """The largest thing in one picture."""
+        return max(Scene(self).blobs(self.shrink(pixels)), key=lambda blob: blob.area, default=None)
+
 
 @dataclass(frozen=True, eq=False)
 class Blob:
@@ -61,6 +77,21 @@ class Blob:
     corners: Array
     """[[left, top], [right, bottom]]"""
     edges: Edge
+    plain: bool = True
+    """False for a thing so faint that it could be noise."""
+
+    @property
+    def sides(self) -> Array:
+        sides: Array = self.corners[1] - self.corners[0]
+        return sides
+
+    def window(self, margin_px: float = 0) -> tuple[slice, slice]:
+        """The rows and columns of its box."""
+        (left, top), (right, bottom) = (self.corners + np.array([[-margin_px], [margin_px]])).clip(min=0).astype(int)
+        return slice(top, bottom), slice(left, right)
+
+    def touches(self, other: "Blob") -> bool:
+        return bool((np.minimum(self.corners[1], other.corners[1]) > np.maximum(self.corners[0], other.corners[0])).all())
 
     def covers(self, point: Array) -> bool:
         return bool((self.corners[0] <= point).all() and (point <= self.corners[1]).all())
@@ -76,9 +107,9 @@ def learn_belt(empty: Sequence[Pixels], zone: Box | None = None, good: Iterable[
     evened = smalls * (usual.mean() / smalls.mean(axis=(1, 2, 3), keepdims=True).clip(min=1))
     contrast = max(_LEAST_CONTRAST, 1.5 * float(np.percentile(abs(evened - usual), 99.9)))
     middle = usual.shape[1] / 2, usual.shape[0] / 2
-    belt = Belt(size, zone, bits, np.rint(usual).astype(np.uint8).tobytes(), contrast, middle)
-    found = (Scene(belt).blobs(belt.shrink(pixels)) for pixels in good)
-    parts = [max(blobs, key=lambda blob: blob.area) for blobs in found if blobs]
+    marks = max(float(_outlined(each - usual, np.ones(usual.shape[:2], np.uint8)).max()) for each in evened)
+    belt = Belt(size, zone, bits, np.rint(usual).astype(np.uint8).tobytes(), contrast, middle, marks=marks)
+    parts = list(filter(None, map(belt.part_in, good)))
     if not parts:
         return belt
     x, y, area = np.median([(*part.centre, part.area) for part in parts], axis=0).tolist()
@@ -90,15 +121,17 @@ class Scene:
     """Finds things in one picture after another, and follows slow changes of the belt and its lamp."""
 
     def __init__(self, belt: Belt) -> None:
-        self._contrast = belt.contrast
+        self._contrast, self._faintest = belt.contrast, max(_FAINTEST_GREYS, 1.3 * belt.marks)
         self._empty = np.frombuffer(belt.empty, np.uint8).reshape(*belt.size[::-1], 3).astype(np.float32)
         self._clear: Array = np.ones(belt.size[::-1], np.uint8)
-        self._gain = 1.0
+        self._gain, self._change = 1.0, np.zeros_like(self._empty)
 
-    def blobs(self, small: Pixels) -> list[Blob]:
+    def blobs(self, small: Pixels, occupied: Iterable[Blob] = ()) -> list[Blob]:
+        """The things that stand out. Neither they nor the `occupied` places are learned as belt."""
         picture = small.astype(np.float32)
         self._follow_lamp(picture)
         empty = self._empty * self._gain
+        self._change = picture - empty
         # People cast soft shadows, which only dim the belt. A part has an outline, a colour or a much other shade.
         light = cv2.blur((to_grey(picture) + 1) / (to_grey(empty) + 1), (9, 9)).clip(*_SHADOWS)
         unexplained = _difference(picture, empty * cv2.merge([light] * 3)) > 0.7 * self._contrast
@@ -108,9 +141,22 @@ class Scene:
         for outline in _outlines(mask):
             cv2.fillConvexPoly(mask, cv2.convexHull(outline), 1)
         self._clear = 1 - cv2.dilate(mask, np.ones((9, 9), np.uint8))
-        cv2.accumulateWeighted(picture / self._gain, self._empty, _ADAPTING, self._clear)
+        bare = self._clear.copy()
+        for blob in occupied:
+            bare[blob.window(margin_px=2)] = 0
+        cv2.accumulateWeighted(picture / self._gain, self._empty, _ADAPTING, bare)
         blobs = (_blob(outline, size_of(mask)) for outline in _outlines(mask))
         return [blob for blob in blobs if blob.area >= _LEAST_SHARE * mask.size]
+
+    def faint_blobs(self, hidden: Array) -> list[Blob]:
+        """All that has an outline in the last picture, however small or faint, outside the `hidden` pixels."""
+        if hidden[::2, ::2].all():
+            return []
+        outlined = _outlined(self._change, 1 - hidden)
+        least = max(self._faintest, _FAINTEST_NOISE * float(np.median(outlined[::2, ::2][hidden[::2, ::2] == 0])))
+        mask = cv2.dilate((outlined > least).astype(np.uint8), np.ones((3, 3), np.uint8))
+        blobs = (_blob(outline, size_of(mask)) for outline in _outlines(mask))
+        return [replace(blob, plain=bool(outlined[blob.window()].max() > 3 * least)) for blob in blobs if blob.area]
 
     def _follow_lamp(self, picture: Array) -> None:
         """A change of light moves all the bare belt by one factor. A part that comes into view does not."""
@@ -131,6 +177,15 @@ def _shrink(pixels: Pixels, taught_size: tuple[int, int], zone: Box, bits: int) 
     size = fitted_size((zone.width, zone.height), _SMALL_PX)
     sampled = cv2.resize(pixels[rows, columns], (4 * size[0], 4 * size[1]), interpolation=cv2.INTER_NEAREST)
     return to_rgb(to_8_bits(resize(sampled, size), bits))
+
+
+def _outlined(change: Array, clear: Array) -> Array:
+    """By how many greys each clear place has changed more than its surroundings, which a soft shadow has not."""
+    weight = cv2.merge([clear.astype(np.float32)] * 3)
+    around = cv2.blur(change * weight, (21, 21)) / (cv2.blur(weight, (21, 21)) + 1e-3)
+    local = cv2.blur((change - around) * weight, (3, 3), borderType=cv2.BORDER_CONSTANT)
+    outlined: Array = _difference(local, np.zeros_like(local)) * clear
+    return outlined
 
 
 def _difference(picture: Array, other: Array) -> Array:

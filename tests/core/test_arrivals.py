@@ -1,3 +1,7 @@
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
 import cv2
 import numpy as np
 import pytest
@@ -8,11 +12,12 @@ from ism_desktop.core.arrivals import Arrivals
 from ism_desktop.core.belt import learn_belt
 from ism_desktop.core.records import Frame
 from ism_desktop.devices.conveyor import STEP_PX, Conveyor
+from ism_desktop.devices.simulation import DefectKind, Scene, Simulation, photograph
 
 RANDOM = np.random.default_rng(0)
 
 
-def scene(*boxes, light=1.0):
+def scene(*boxes, light=1.0, shade=190):
     """A 200 x 120 belt, with bright boxes given as (centre x, centre y, width, height)."""
     pixels = np.full((120, 200), 70.0)
     for x, y, width, height in boxes:
@@ -20,7 +25,7 @@ def scene(*boxes, light=1.0):
             pixels,
             (round(x - width / 2), round(y - height / 2)),
             (round(x + width / 2), round(y + height / 2)),
-            190,
+            shade,
             -1,
         )
     return (light * pixels + RANDOM.normal(0, 2, pixels.shape)).clip(0, 255).astype(np.uint8)
@@ -115,3 +120,88 @@ def test_touching_plates_on_the_simulated_conveyor_are_a_fault():
 def test_bottles_put_down_by_hand_in_a_real_video_are_each_judged_once():
     kinds = {place: [event.split()[0] for event in found] for place, found in trials.video().items()}
     assert kinds == {"left": ["part"] * 3, "middle": ["part"] * 2, "right": ["part"] * 2}
+
+
+PLATES = Simulation(7, jitter_px=0, jitter_degrees=0)
+
+
+@cache
+def plate_belt():
+    line = Conveyor(0)
+    return learn_belt([line.frame(0, 0).pixels for _ in range(6)], good=(PLATES.part(n).pixels for n in range(3)))
+
+
+def plate_events(*rides):
+    """Each ride is a plate and how far it is from the middle in each frame."""
+    random, arrivals = np.random.default_rng(1), Arrivals(plate_belt())
+    scenes = [[(plate, along)] for plate, way in rides for along in way] + [[]] * 5
+    frames = (
+        Frame(plates[0][0].name if plates else "", photograph(plates, Scene.drawn(random, 0.3)), taken_at=number / 30)
+        for number, plates in enumerate(scenes)
+    )
+    return ["FAULT" if found.fault else found.name for frame in frames for found in arrivals.see(frame)]
+
+
+THROUGH, IN_AND_BACK = range(-560, 580, 47), [*range(-550, 100, 50), *range(100, -600, -50)]
+
+
+@pytest.mark.parametrize("defect", [None, *DefectKind])
+def test_a_part_put_on_after_the_belt_backed_up_gets_its_own_verdict(defect):
+    """With a defect it is even the same plate, in the same lane and at the same angle."""
+    first, other = PLATES.plate(1), PLATES.plate(1 if defect else 2, defect)
+    assert plate_events((first, IN_AND_BACK), (other, THROUGH)) == [first.name, other.name]
+
+
+def test_a_part_that_was_backed_out_is_known_again_behind_a_new_one():
+    first, other = PLATES.plate(1), PLATES.plate(2)
+    assert plate_events((first, IN_AND_BACK), (other, THROUGH), (first, THROUGH)) == [first.name, other.name]
+
+
+def test_a_part_that_is_swapped_for_one_with_a_small_defect_in_the_very_same_place_is_judged():
+    def resting(speck):
+        return [cv2.circle(scene(part(100)), (95, 55), 1, 190 - speck, cv2.FILLED) for _ in range(20)]
+
+    hand = [scene(arm(90), (100, 60, 70, 60)) for _ in range(5)]
+    assert events(resting(0) + hand + resting(0) + hand + resting(18)) == ["part", "part"]
+
+
+def belt_coloured(plate):
+    return replace(plate, colours=plate.colours * np.array([46 / 178, 50.6 / 182, 46 / 188], np.float32))
+
+
+def test_a_belt_coloured_plate_is_a_fault_between_its_neighbours():
+    plates = PLATES.plate(1), belt_coloured(PLATES.plate(2)), PLATES.plate(3)
+    assert plate_events(*((plate, THROUGH) for plate in plates)) == [plates[0].name, "FAULT", plates[2].name]
+
+
+@pytest.mark.parametrize("greys", [-14, -8, 8, 14])
+@pytest.mark.parametrize("speed", [1, 7, 25])
+def test_a_part_that_hardly_differs_from_the_belt_is_one_fault(greys, speed):
+    assert events(scene(part(x), shade=70 + greys) for x in range(-40, 260, speed)) == ["FAULT"]
+
+
+@pytest.mark.parametrize("side", [20, 10, 4, 2])
+@pytest.mark.parametrize(("speed", "lane"), [(1, 60), (6, 12), (23, 60), (55, 100)])
+def test_a_fragment_of_any_size_speed_and_lane_is_one_fault(side, speed, lane):
+    assert events(scene((x, lane, side, side)) for x in range(-30, 290, speed)) == ["FAULT"]
+
+
+def test_fragments_between_and_beside_parts_are_faults_and_cost_no_part_its_verdict():
+    def passing(run):
+        return scene(part(run), (run - 70, 60, 6, 6), part(run - 140), part(run - 280), (run - 280, 100, 16, 16))
+
+    assert Counter(events(map(passing, range(-40, 540, 5)))) == {"part": 3, "FAULT": 2}
+
+
+@pytest.mark.parametrize("speed", [45, 70, 110, 150, 190])
+def test_a_part_that_moves_by_more_than_its_length_has_one_result(speed):
+    for start in range(-speed - 20, -20, 9):
+        assert len(events(scene(part(x)) for x in range(start, 220 + 2 * speed, speed))) == 1, start
+
+
+def test_noise_dust_in_the_air_and_a_passing_shadow_are_no_faults():
+    def shadowed(x):
+        return (scene() * (1 - 0.2 * np.exp(-(((np.arange(200) - x) / 50) ** 2)))).astype(np.uint8)
+
+    motes = [scene((*RANDOM.integers(10, 110, 2), 1, 1)) if number % 3 == 0 else scene() for number in range(300)]
+    assert events([*motes, *map(shadowed, range(-100, 300, 4))]) == []
