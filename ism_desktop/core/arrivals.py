@@ -10,7 +10,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from ism_desktop.core.belt import PART_SIZES, Belt, Blob, Edge, Scene
+from ism_desktop.core.belt import ACROSS, DOWN, PART_SIZES, Belt, Blob, Edge, Scene
 from ism_desktop.core.identity import Portrait, is_again, looks_the_same, portray
 from ism_desktop.core.records import Array, Frame, Pixels
 from ism_desktop.core.traces import Traces
@@ -25,7 +25,6 @@ _IN_PLACE, _WITHIN_REACH, _PEEPING = 0.04, 0.25, 0.1
 # As a share of a part's side.
 _SHADOW = 0.25
 _REMEMBERED, _CANDIDATES = 100, 3
-_ACROSS, _DOWN = Edge.LEFT | Edge.RIGHT, Edge.TOP | Edge.BOTTOM
 
 
 class _Beyond:
@@ -185,7 +184,7 @@ class Arrivals:
         if crossing and travelled and not (track.faulted or track.carrier):
             nearest, picture = min((was, self._previous), (blob, frame), key=lambda pair: self._distance(pair[0]))
             if self._is_part(nearest) and self._distance(nearest) < _WITHIN_REACH:
-                self._belt_ends = (_ACROSS, _DOWN)[axis]
+                self._belt_ends = (ACROSS, DOWN)[axis]
                 self.frames_to_cross = self._belt.size[axis] / abs(track.step[axis])
                 yield from self._judge(track, nearest, picture)
                 return
@@ -212,12 +211,17 @@ class Arrivals:
     def _leave(self, track: _Track) -> Iterator[Frame]:
         exit_edges = track.blob.edges
         left, came = exit_edges & ~track.entry, track.entry & ~exit_edges
-        went_back = bool(exit_edges & track.entry) and left | came not in (_ACROSS, _DOWN)
+        went_back = bool(exit_edges & track.entry) and left | came not in (ACROSS, DOWN)
         # What is gone from deep in the view without having drawn back may as well have shot through.
         went_back &= track.blob is not track.widest[0] or self._depth(track.blob) < _PEEPING
         crossed = not went_back and self._answers_for_itself(track)
         if (crossed or track.covering_since is not None) and not (track.carrier and (went_back or not exit_edges)):
-            yield from self._fault(track)
+            # A part that is nearly of the belt's shade shows in patches, which come and go.
+            patch = track.handled and not track.counted and track.blob.area < _SMALLEST * self._part_area
+            if not (patch and self._traces.covered):
+                yield from self._fault(track)
+                if patch:
+                    self._traces.cover(self._part_length, float(abs(track.step).max()))
         if (end := exit_edges & self._belt_ends) and track.counted and track.portrait:
             self._beyond[end].things.append(track.portrait)
 
@@ -250,7 +254,7 @@ class Arrivals:
     def _depth(self, blob: Blob) -> float:
         """How far a thing at an edge reaches into the view, as a share of it."""
         shares = blob.sides / self._belt.size
-        return float(min(shares[0] if blob.edges & _ACROSS else 1, shares[1] if blob.edges & _DOWN else 1))
+        return float(min(shares[0] if blob.edges & ACROSS else 1, shares[1] if blob.edges & DOWN else 1))
 
     def _is_part(self, blob: Blob) -> bool:
         sized = not self._areas or _SMALLEST < blob.area / self._part_area < _LARGEST
@@ -282,7 +286,10 @@ def _may_have_leapt(track: _Track, blob: Blob) -> bool:
     """Whether the blob is in the track's lane, and ahead of it. A counted thing must also have kept its speed."""
     leap, step = blob.centre - track.blob.centre, track.step
     along = int(abs(leap).argmax())
-    if abs(leap[1 - along]) > blob.sides[1 - along] / 4 or not 0.8 < blob.sides[1 - along] / track.blob.sides[1 - along] < 1.25:
+    if (
+        abs(leap[1 - along]) > blob.sides[1 - along] / 4
+        or not 0.8 < blob.sides[1 - along] / track.blob.sides[1 - along] < 1.25
+    ):
         return False
     if not step.any():
         return not track.counted and track.blob is track.widest[0]

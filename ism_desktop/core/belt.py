@@ -16,13 +16,19 @@ _LEAST_CONTRAST = 16
 _LEAST_SHARE = 0.006
 _SHADOWS = 0.7, 1.25
 _ADAPTING = 0.02
-_FAINTEST_GREYS, _FAINTEST_NOISE = 3.0, 6.5
+# The faintest outline: in greys, as a share of the belt's own grey, and as a multiple of its median noise.
+_FAINTEST_GREYS, _FAINTEST_SHARE, _FAINTEST_NOISE = 3.0, 0.03, 8
+# At this share of the contrast a plain part gains only its shadow, and a faint one the rest of itself.
+_KEENER, _MOST_GROWTH = 0.6, 3
 PART_SIZES = 0.55, 1.45
 """The least and the most area of one whole part, beside the usual one."""
 
 
 class Edge(IntFlag):
     NONE, LEFT, RIGHT, TOP, BOTTOM = 0, 1, 2, 4, 8
+
+
+ACROSS, DOWN = Edge.LEFT | Edge.RIGHT, Edge.TOP | Edge.BOTTOM
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,13 @@ class Belt:
         """The largest thing in one picture."""
         return max(Scene(self).blobs(self.shrink(pixels)), key=lambda blob: blob.area, default=None)
 
+    def shows_whole(self, pixels: Pixels) -> bool:
+        """Whether a part stands out as one thing of the usual size, and not only by a few patches of it."""
+        part, keener = self.part_in(pixels), replace(self, contrast=_KEENER * self.contrast).part_in(pixels)
+        if part is None or not PART_SIZES[0] * self.part_area < part.area < PART_SIZES[1] * self.part_area:
+            return False
+        return keener is None or keener.area < _MOST_GROWTH * part.area
+
 
 @dataclass(frozen=True, eq=False)
 class Blob:
@@ -91,7 +104,9 @@ class Blob:
         return slice(top, bottom), slice(left, right)
 
     def touches(self, other: "Blob") -> bool:
-        return bool((np.minimum(self.corners[1], other.corners[1]) > np.maximum(self.corners[0], other.corners[0])).all())
+        return bool(
+            (np.minimum(self.corners[1], other.corners[1]) > np.maximum(self.corners[0], other.corners[0])).all()
+        )
 
     def covers(self, point: Array) -> bool:
         return bool((self.corners[0] <= point).all() and (point <= self.corners[1]).all())
@@ -121,8 +136,9 @@ class Scene:
     """Finds things in one picture after another, and follows slow changes of the belt and its lamp."""
 
     def __init__(self, belt: Belt) -> None:
-        self._contrast, self._faintest = belt.contrast, max(_FAINTEST_GREYS, 1.3 * belt.marks)
+        self._contrast = belt.contrast
         self._empty = np.frombuffer(belt.empty, np.uint8).reshape(*belt.size[::-1], 3).astype(np.float32)
+        self._faintest = max(_FAINTEST_GREYS, _FAINTEST_SHARE * float(self._empty.mean()), 1.3 * belt.marks)
         self._clear: Array = np.ones(belt.size[::-1], np.uint8)
         self._gain, self._change = 1.0, np.zeros_like(self._empty)
 
@@ -155,6 +171,8 @@ class Scene:
         outlined = _outlined(self._change, 1 - hidden)
         least = max(self._faintest, _FAINTEST_NOISE * float(np.median(outlined[::2, ::2][hidden[::2, ::2] == 0])))
         mask = cv2.dilate((outlined > least).astype(np.uint8), np.ones((3, 3), np.uint8))
+        # A faint outline shows in pieces, which are one thing.
+        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
         blobs = (_blob(outline, size_of(mask)) for outline in _outlines(mask))
         return [replace(blob, plain=bool(outlined[blob.window()].max() > 3 * least)) for blob in blobs if blob.area]
 
@@ -184,8 +202,14 @@ def _outlined(change: Array, clear: Array) -> Array:
     weight = cv2.merge([clear.astype(np.float32)] * 3)
     around = cv2.blur(change * weight, (21, 21)) / (cv2.blur(weight, (21, 21)) + 1e-3)
     local = cv2.blur((change - around) * weight, (3, 3), borderType=cv2.BORDER_CONSTANT)
-    outlined: Array = _difference(local, np.zeros_like(local)) * clear
+    # The flank of a deep shadow is steep enough to pass for a faint outline.
+    flank = (_strongest(around) - _LEAST_CONTRAST / 2).clip(min=0) / 2
+    outlined: Array = (_strongest(local) - flank).clip(min=0) * clear
     return outlined
+
+
+def _strongest(change: Array) -> Array:
+    return _difference(change, np.zeros_like(change))
 
 
 def _difference(picture: Array, other: Array) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ism_desktop.core.belt import Blob
+from ism_desktop.core.belt import ACROSS, DOWN, Blob
 from ism_desktop.core.records import Array
 
 # As shares of the view: how far a thing must have come. Shadows and reflections wander a little, too.
@@ -21,10 +21,10 @@ class _Trace:
     step: Array | None = None
     """How far it moves in a frame, once it has been seen twice."""
     way: Array = field(default_factory=lambda: np.zeros(2))
-    """The sum of the steps that were as expected."""
+    """The sum of the steps that were as expected, or short."""
+    plain_way: Array = field(default_factory=lambda: np.zeros(2))
+    """The sum of the steps between two sightings that were both plain."""
     unseen: int = 0
-    plain: bool = False
-    """Both of its last two sightings were."""
     counted: bool = False
 
     @property
@@ -47,20 +47,28 @@ class Traces:
     @property
     def travellers(self) -> list[Blob]:
         """Those that seem to be things, and must not be learned as belt while it stands still."""
-        return [trace.blob for trace in self._traces if self._has_travelled(trace) or self._share(trace.way) > _HELD_WAY]
+        return [
+            trace.blob for trace in self._traces if self._has_travelled(trace) or self._share(trace.way) > _HELD_WAY
+        ]
+
+    @property
+    def covered(self) -> bool:
+        """Whether a fault was just given for the length of running belt that is now passing."""
+        return self._covered_px > 0 and self._speed_px > _LEAST_SPEED_PX
 
     def cover(self, length_px: float, speed_px: float) -> None:
         """A fault was just given, which also stands for the traces on this length of belt.
 
         Only the edges of a belt-coloured part show, and they are one thing.
         """
-        self._covered_px, self._speed_px = length_px, speed_px
+        self._covered_px, self._speed_px = length_px, max(speed_px, self._speed_px)
 
     def see(self, blobs: Sequence[Blob], hidden: Array, part_px: float) -> Blob | None:
         """The thing that is now to be counted, if any. `hidden` marks the pixels that belong to a part."""
         self._match(sorted(blobs, key=lambda blob: -blob.area)[:_MOST_TRACES], hidden)
         moving = [trace for trace in self._traces if not trace.unseen and self._has_travelled(trace)]
-        self._speed_px = max((trace.speed_px for trace in moving), default=self._speed_px)
+        # A speed taken too low would let one fault stand for the next thing too. One taken too high only adds a fault.
+        self._speed_px = max([self._speed_px * (self._covered_px > 0), *(trace.speed_px for trace in moving)])
         self._covered_px -= max(self._speed_px, _LEAST_SPEED_PX)
         found = None
         for trace in moving:
@@ -87,8 +95,7 @@ class Traces:
 
     def _has_travelled(self, trace: _Trace) -> bool:
         """Two sightings will do for a thing that is plain to see."""
-        far = self._share(trace.blob.centre - trace.origin) > _PLAIN_WAY
-        return (far and trace.plain) or self._share(trace.way) > _FAINT_WAY
+        return self._share(trace.plain_way) > _PLAIN_WAY or self._share(trace.way) > _FAINT_WAY
 
     def _share(self, way: Array) -> float:
         return float((abs(way) / self._size).max())
@@ -108,13 +115,21 @@ def _miss(trace: _Trace, blob: Blob) -> float:
     if (off <= room).all():
         return float(off.max())
     # A thing seen once may be fast, and is then anywhere along its lane.
+    if any(ends in trace.blob.edges | blob.edges for ends in (ACROSS, DOWN)):
+        return -1  # The tail of one part, and the nose of the next.
     alike = trace.blob.edges or blob.edges or 0.5 < blob.area / trace.blob.area < 2
     return float(off.max()) if trace.step is None and alike and off.min() < _SLACK_PX else -1
 
 
 def _advance(trace: _Trace, blob: Blob) -> None:
     step = (blob.centre - trace.blob.centre) / (trace.unseen + 1)
-    if trace.step is not None and np.linalg.norm(step - trace.step) <= 1.5 + 0.25 * np.linalg.norm(step):
+    steady = trace.step is not None and np.linalg.norm(step - trace.step) <= 1.5 + 0.25 * np.linalg.norm(step)
+    # The centre of a faint outline trembles by more than a slow belt moves.
+    creeping = abs(step).max() <= _SLACK_PX
+    # Where a shadow is cut off by the edge of the view, a sliver of it slides along that edge.
+    sliver = blob.edges and blob.sides.min() <= 2 * _SLACK_PX and not blob.plain
+    if (steady or creeping) and not sliver:
         trace.way += blob.centre - trace.blob.centre
-    trace.plain = blob.plain and trace.blob.plain
+    if blob.plain and trace.blob.plain:
+        trace.plain_way += blob.centre - trace.blob.centre
     trace.blob, trace.step, trace.unseen = blob, step, 0

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -85,11 +85,13 @@ def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress
             return inspector
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
-    lesson = continued(folder, version)
+    # The belt needs no network, so it stays as it was saved.
+    lesson, belt = replace(continued(folder, version), empty=()), folder.load(version).settings.belt
     taught = Teacher(backend).teach(
         lesson, lambda stage, *count: progress(tr("Recalibrating: {}").format(stage), *count)
     )
     if taught.notes:
         raise Refusal(taught.notes[0])
+    taught.inspector.recipe = replace(taught.recipe, settings=replace(taught.recipe.settings, belt=belt))
     write_recipe(kept, taught.recipe)
     return taught.inspector

@@ -29,6 +29,7 @@ from ism_desktop.storage.pictures import decode
 from ism_desktop.storage.recipes import example_bytes
 
 _PLANNING_PICTURES, _EMPTY_PICTURES = 15, 8
+_LEAST_WHOLE = 0.75
 _MEMORY_BYTES = 600_000_000
 
 
@@ -78,6 +79,20 @@ def plan_belt(lesson: Lesson) -> Belt | None:
         return learn_belt(empty, lesson.zone, map(example_pixels, good))
     except (BadPicture, ValueError, cv2.error) as error:
         raise Refusal(tr("The empty belt cannot be used. Show it again, with the zone inside the picture.")) from error
+
+
+def plan_trigger(lesson: Lesson) -> Belt | None:
+    """The belt for a version to save. Raises `Refusal` if the automatic trigger could not find these parts on it."""
+    if (belt := plan_belt(lesson)) is None:
+        return None
+    good = (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]
+    if (whole := sum(belt.shows_whole(example_pixels(example)) for example in good)) < _LEAST_WHOLE * len(good):
+        text = tr(
+            "The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it."
+            " Change the belt's colour, the light or the zone, and show the empty belt again."
+        )
+        raise Refusal(text.format(whole, len(good)))
+    return belt
 
 
 @dataclass(frozen=True, eq=False)

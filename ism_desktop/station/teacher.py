@@ -23,7 +23,7 @@ from ism_desktop.station import lessons
 from ism_desktop.station.defect_picture import DefectPicture
 from ism_desktop.station.good_parts import GoodParts, Survey
 from ism_desktop.station.inspector import Inspector, Scorer
-from ism_desktop.station.reading import plan_belt
+from ism_desktop.station.reading import plan_trigger
 
 MAX_DEFECT_PICTURES = 200
 
@@ -142,7 +142,7 @@ class Teacher:
             probe_scores=(),
             summary=summary,
             normal=good.normal,
-            belt=plan_belt(usable) if thorough else None,
+            belt=plan_trigger(usable) if thorough else None,
             camera=lesson.camera,
             quality=good.quality,
             surroundings=good.surroundings,
