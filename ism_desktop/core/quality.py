@@ -7,12 +7,14 @@ import numpy as np
 
 from ism_desktop.core.geometry import size_of
 from ism_desktop.core.records import Array, Pixels
-from ism_desktop.core.sharpness import LAYOUT_PX, MEASURES, Sharpness
+from ism_desktop.core.sharpness import FINEST, GRAIN, LAYOUT_PX, MEASURES, Sharpness
 from ism_desktop.core.view import View
 from ism_desktop.core.wording import tr
 
 # Sharpness is a logarithm, so this is the share by which fine contrast may fall below that of every taught picture.
 _MARGIN = 0.11
+# Compression takes much of a strong grain, and even total blur takes a faint one only down towards 0.
+_GRAIN_KEPT = 0.8
 _ALIKE, _LEAST_ALIKE, _MOST_KEPT = 0.95 * 127**2, 5, 256
 _LEAST_SCALE, _AMPLE_PX = 0.75, 1.5
 _PATCH_PX, _LEAST_STEPS = 64, 4
@@ -37,22 +39,34 @@ class Quality:
 
 def learn_quality(resolutions: Sequence[tuple[int, int]], measured: Sequence[Sharpness]) -> Quality:
     values = np.array([each.values for each in measured])
-    # One or two pictures that were taught blurred by mistake must not let all blurred ones in.
-    low, usual, high = np.percentile(values, [20, 50, 80], axis=0)
-    third = np.sort(values, axis=0)[:3][-1]
-    values = np.where(values < np.minimum(usual - 2.5 * (high - low), third) - _MARGIN, third, values)
+    layouts = np.array([each.layout for each in measured])
+    values = _without_mistakes(values, layouts.astype(np.float32))
     floors = _floors(values, doubt=8)
-    floors[0] = values[:, 0].min() - _MARGIN  # The finest detail is what blur takes first, and it varies least.
+    floors[FINEST] = values[:, FINEST].min() - _MARGIN  # It is what blur takes first, and it varies least.
     kept = np.unique(np.linspace(0, len(values) - 1, _MOST_KEPT).astype(int))
     width, height = np.min(resolutions, axis=0).tolist()
-    layouts = b"".join(measured[picture].layout.tobytes() for picture in kept)
-    return Quality((width, height), tuple(floors.tolist()), tuple(map(tuple, values[kept].round(3).tolist())), layouts)
+    rows = tuple(map(tuple, values[kept].round(3).tolist()))
+    return Quality((width, height), tuple(floors.tolist()), rows, layouts[kept].tobytes())
+
+
+def _without_mistakes(values: Array, layouts: Array) -> Array:
+    """One or two pictures that were taught blurred must not let all blurred ones in.
+
+    Only sharp pictures of the same look prove such a mistake. A rare kind of part may be soft by nature.
+    """
+    low, usual, high = np.percentile(values, [20, 50, 80], axis=0)
+    third = np.sort(values, axis=0)[:3][-1]
+    far_below = values < np.minimum(usual - 2.5 * (high - low), third) - _MARGIN
+    for picture in np.flatnonzero(far_below.any(axis=1)):
+        far_below[picture] &= (layouts @ layouts[picture] > _ALIKE).sum() > _LEAST_ALIKE
+    return np.where(far_below, third, values)
 
 
 def _floors(values: Array, doubt: float) -> Array:
     """The most blurred of a few pictures says less about the next one than the most blurred of many."""
     lowest = values.min(axis=0)
     floors: Array = lowest - _MARGIN - (values.mean(axis=0) - lowest) * doubt / len(values)
+    floors[GRAIN] = _GRAIN_KEPT * lowest[GRAIN]
     return floors
 
 

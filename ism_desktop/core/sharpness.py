@@ -12,7 +12,8 @@ import numpy as np
 from ism_desktop.core.records import Array, Pixels
 
 _DIRECTIONS = (1, 0), (0, 1), (1, 1), (-1, 1)
-MEASURES = 2 + len(_DIRECTIONS)
+MEASURES = 3 + len(_DIRECTIONS)
+FINEST, GRAIN = 0, 1
 LAYOUT_PX = 16
 _SECOND_DIFFERENCE = np.array([1, -2, 1], np.float32)
 # Scaling and compression make noise coarser than it was, so there is more of it than is measured.
@@ -22,24 +23,24 @@ _COARSE_NOISE = 1.4
 @dataclass(frozen=True, eq=False)
 class Sharpness:
     values: Array
-    """Of the finest detail; of the edges in each direction, which motion blurs unequally; and of all edges."""
+    """Of the finest detail; of the grain; of the edges in each direction, which motion blurs unequally; of all edges."""
     layout: Array
     """The coarse pattern of light and dark, which blur leaves alone: int8, of length 127."""
 
     @property
     def finest(self) -> float:
-        return float(self.values[0])
+        return float(self.values[FINEST])
 
     @classmethod
     def of(cls, grey: Pixels) -> "Sharpness":
         half = cv2.resize(grey.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return cls(np.append(_finest(grey), _edges(half)), _layout(half))
+        return cls(np.append(_finest_and_grain(grey), _edges(half)), _layout(half))
 
 
-def _finest(grey: Pixels) -> float:
-    smooth = cv2.blur(grey, (5, 5))
-    fine, coarse = (cv2.norm(cv2.Laplacian(each, cv2.CV_16S, ksize=3), cv2.NORM_L2) + 1 for each in (grey, smooth))
-    return math.log(fine / coarse)
+def _finest_and_grain(grey: Pixels) -> list[float]:
+    """Squares go by the strongest edges. Plain sums go by the surface's grain, which an enlarged picture has lost."""
+    fine, coarse = (cv2.Laplacian(each, cv2.CV_16S, ksize=3) for each in (grey, cv2.blur(grey, (5, 5))))
+    return [math.log((cv2.norm(fine, norm) + 1) / (cv2.norm(coarse, norm) + 1)) for norm in (cv2.NORM_L2, cv2.NORM_L1)]
 
 
 def _edges(picture: Array) -> Array:
