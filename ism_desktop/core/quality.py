@@ -7,12 +7,14 @@ import numpy as np
 
 from ism_desktop.core.geometry import size_of
 from ism_desktop.core.records import Array, Pixels
-from ism_desktop.core.sharpness import FINEST, GRAIN, LAYOUT_PX, MEASURES, Sharpness
+from ism_desktop.core.sharpness import DIRECTED, FINEST, GRAIN, LAYOUT_PX, MEASURES, Sharpness
 from ism_desktop.core.view import View
 from ism_desktop.core.wording import tr
 
 # Sharpness is a logarithm, so this is the share by which fine contrast may fall below that of every taught picture.
 _MARGIN = 0.11
+# The edges of one direction also vary with how the light falls on the part.
+_DIRECTION_MARGIN = 0.02
 # Compression takes much of a strong grain, and even total blur takes a faint one only down towards 0.
 _GRAIN_KEPT = 0.8
 _ALIKE, _LEAST_ALIKE, _MOST_KEPT = 0.95 * 127**2, 5, 256
@@ -66,6 +68,7 @@ def _floors(values: Array, doubt: float) -> Array:
     """The most blurred of a few pictures says less about the next one than the most blurred of many."""
     lowest = values.min(axis=0)
     floors: Array = lowest - _MARGIN - (values.mean(axis=0) - lowest) * doubt / len(values)
+    floors[DIRECTED] -= _DIRECTION_MARGIN
     floors[GRAIN] = _GRAIN_KEPT * lowest[GRAIN]
     return floors
 

@@ -13,7 +13,7 @@ from ism_desktop.core.records import Array, Pixels
 
 _DIRECTIONS = (1, 0), (0, 1), (1, 1), (-1, 1)
 MEASURES = 3 + len(_DIRECTIONS)
-FINEST, GRAIN = 0, 1
+FINEST, GRAIN, DIRECTED = 0, 1, slice(2, -1)
 LAYOUT_PX = 16
 _SECOND_DIFFERENCE = np.array([1, -2, 1], np.float32)
 # Scaling and compression make noise coarser than it was, so there is more of it than is measured.

@@ -26,7 +26,8 @@ from ism_desktop.station.prefetch import prefetched
 T = TypeVar("T")
 _BATCH_PX = 150_000_000
 _SHADE_TOLERANCE = 1.6
-_HOPELESS_BLUR = 0.2
+# A large defect can soften a picture a little, so a reject stands until the blur is about twice the least that counts.
+_HOPELESS_BLUR = 0.1
 # ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
 _CELL_CENTRE = shift(-0.25, -0.25)
 
@@ -123,7 +124,7 @@ class Inspector:
         judged = self._judge(ready.frame, ready.prepared, score, scores)
         grey, blur, passed = ready.prepared.grey, self._quality.blur(ready.sharpness), judged.verdict is Verdict.OK
         # Much blur raises the score by itself, and then a reject would blame the part for the lens.
-        hopeless = blur > _HOPELESS_BLUR and not judged.reason and self.recipe.settings.normal.has_outlines(grey)
+        hopeless = blur > _HOPELESS_BLUR and self.recipe.settings.normal.has_outlines(grey)
         if hopeless or (passed and blur > 0):
             reason = tr("The picture is too blurred to judge. Check the focus, the lens and the exposure time.")
             judged = self._fault(ready.frame, reason)
