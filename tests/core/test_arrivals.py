@@ -205,3 +205,44 @@ def test_noise_dust_in_the_air_and_a_passing_shadow_are_no_faults():
 
     motes = [scene((*RANDOM.integers(10, 110, 2), 1, 1)) if number % 3 == 0 else scene() for number in range(300)]
     assert events([*motes, *map(shadowed, range(-100, 300, 4))]) == []
+
+
+@pytest.mark.parametrize("shade", [0.8, 1.2, 1.35])
+def test_each_plate_that_shows_only_in_patches_has_a_fault(shade):
+    random, arrivals = np.random.default_rng(0), Arrivals(plate_belt())
+    for plate in map(belt_coloured, map(PLATES.plate, range(3))):
+        shaded = replace(plate, colours=plate.colours * np.float32(shade))
+        frames = (Frame("", photograph([(shaded, along)], Scene.drawn(random, 0.3))) for along in THROUGH)
+        assert {bool(found.fault) for frame in frames for found in arrivals.see(frame)} == {True}
+
+
+def test_a_quarter_of_a_plate_is_one_fault_between_its_neighbours():
+    solid = PLATES.plate(2).solid.copy()
+    solid[len(solid) // 2 :], solid[:, solid.shape[1] // 2 :] = 0, 0
+    plates = PLATES.plate(1), replace(PLATES.plate(2), solid=solid), PLATES.plate(3)
+    assert plate_events(*((plate, THROUGH) for plate in plates)) == [plates[0].name, "FAULT", plates[2].name]
+
+
+def _woven(number):
+    weave = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 1, (120, 1000)), (0, 0), 2)
+    return 70 + 3 / weave.std() * weave[:, 800 - 7 * number : 1000 - 7 * number]
+
+
+ROWS, COLUMNS = np.mgrid[:120, :200]
+EMPTY_BELTS = {
+    "noisy": lambda _: RANDOM.normal(70, 12, ROWS.shape),
+    "flickering": lambda _: 150 * RANDOM.uniform(0.75, 1.25) * (1 + RANDOM.uniform(-0.1, 0.1) * (COLUMNS / 100 - 1)),
+    "banded by the mains": lambda number: 120 + 6 * np.sin((ROWS - 2 * number) / 6),
+    "woven": _woven,
+    "deeply shadowed": lambda number: 180 - 45 * np.exp(-(((COLUMNS + 100 - 4 * number) / 30) ** 2)),
+}
+
+
+@pytest.mark.parametrize("kind", EMPTY_BELTS)
+def test_an_empty_belt_gives_no_result(kind):
+    def picture(number):
+        return (EMPTY_BELTS[kind](number) + RANDOM.normal(0, 2, ROWS.shape)).clip(0, 255).astype(np.uint8)
+
+    good = cv2.rectangle(picture(0), (80, 40), (120, 80), 250, cv2.FILLED)
+    arrivals = Arrivals(learn_belt([picture(0) for _ in range(6)], good=[good]))
+    assert [found for n in range(100) for found in arrivals.see(Frame("", picture(n), taken_at=n / 30))] == []
