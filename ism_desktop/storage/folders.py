@@ -8,6 +8,7 @@ import platformdirs
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.wording import tr
+from ism_desktop.storage.shares import share_of
 
 _APP = "ism-desktop"
 
@@ -22,10 +23,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ISM_DESKTOP_CACHE") or platformdirs.user_cache_dir(_APP, appauthor=False)).absolute()
 
 
+def require_local_data_folder() -> None:
+    """The history's write-ahead log needs memory that all its users share, which no network file system gives."""
+    if share_of(data_folder()):
+        raise Refusal(f"The history cannot be kept on the share {data_folder()}. Set ISM_DESKTOP_HOME to a local disk.")
+
+
 def claim_data_folder() -> filelock.BaseFileLock:
     """Two stations on one folder would overwrite each other's draft and give part numbers twice."""
-    if data_folder().drive.startswith("\\\\"):
-        raise Refusal(f"The history cannot be kept on the share {data_folder()}. Set ISM_DESKTOP_HOME to a local disk.")
+    require_local_data_folder()
     data_folder().mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(data_folder() / "station.lock", thread_local=False)
     try:
