@@ -16,6 +16,9 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 # Every failure of OpenCV is reported in the product's own words.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+# For network cameras. On Windows FFmpeg sees the environment as it was when its process began, so a driver's process
+# has to inherit them.
+os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp|analyzeduration;1|fpsprobesize;0")
 
 if TYPE_CHECKING:
     from ism_desktop.core.errors import Refusal

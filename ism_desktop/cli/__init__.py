@@ -10,8 +10,8 @@ import sys
 from collections.abc import Callable, Sequence
 
 from ism_desktop.cli.arguments import build_parser
+from ism_desktop.cli.discretion import discreet, refuse_misplaced_address
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.source_choice import scrubbed
 from ism_desktop.storage.logs import log_file, start_logging
 
 REFUSED, FAILED, INTERRUPTED = 2, 3, 130
@@ -24,12 +24,13 @@ def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> in
     try:
         with contextlib.suppress(OSError):  # Each command that needs the data folder says what is wrong with it.
             start_logging()
+        refuse_misplaced_address(options)
         if options.command in (None, "demo"):
             return open_window(options.command == "demo")
         status: int = importlib.import_module(f"ism_desktop.cli.{options.command}").run(options)
         return status
     except (Refusal, OSError) as error:
-        cause = scrubbed(str(Refusal.of(error)))
+        cause = discreet(str(Refusal.of(error)), options)
         logging.getLogger(__name__).info("Refused: %s", cause)
         _complain(cause)
     except KeyboardInterrupt:
@@ -37,7 +38,7 @@ def dispatch(arguments: Sequence[str], open_window: Callable[[bool], int]) -> in
         return INTERRUPTED
     except Exception as error:
         logging.getLogger(__name__).exception("Unexpected error")
-        cause = scrubbed(f"{type(error).__name__}: {error}")
+        cause = discreet(f"{type(error).__name__}: {error}", options)
         _complain(f"Something went wrong ({cause}). The details are in {log_file()}")
         return FAILED
     return REFUSED

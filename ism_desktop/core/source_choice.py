@@ -1,16 +1,21 @@
 """Which source a station uses, and what makes it judge a part."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from urllib.parse import quote
 
+from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.passwords import holds_login, is_host, looks_like_address
+from ism_desktop.core.passwords import without_secrets as without_secrets
 from ism_desktop.core.wording import tr
 
-_LOGIN_IN_TEXT = r"(?i)\b(rtsps?|https?):/+(\S*[@=?]\S*)"
 _STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)
+_USB_ADDRESS = r"[0-9]{1,2}|(?:\w+-)?[0-9a-f]{8}"
+_USB = re.compile(rf"(?:usb:|(?=[0-9]{{1,2}}(?::|$)))({_USB_ADDRESS})(?::(.+))?", re.IGNORECASE)
+_LONGEST_SIDE_PX = 20_000
 
 
 class SourceKind(StrEnum):
@@ -43,15 +48,19 @@ class TriggerMode(StrEnum):
 class SourceChoice:
     kind: SourceKind
     address: str = field(default="", repr=False)
-    """A path, a USB camera's number from 0, a stream's address, a serial number, or simulated parts a second.
+    """A path, a USB camera's number or name, a stream's address, a serial number, or simulated parts a second.
 
     It may hold a password, so show `label` instead.
     """
+    size: Size | None = None
+    """A USB camera's resolution, where the recipe stores none."""
 
     def __post_init__(self) -> None:
-        form = "[0-9]{1,2}" if self.kind is SourceKind.USB else r"([0-9]+(\.[0-9]+)?)?" if self.simulated else "[^\0]*"
-        if not re.fullmatch(form, self.address):
+        form = _USB_ADDRESS if self.kind is SourceKind.USB else r"([0-9]+(\.[0-9]+)?)?" if self.simulated else "[^\0]*"
+        if not re.fullmatch(form, self.address, re.IGNORECASE):
             raise ValueError(f"that is no address for a source of the kind {self.kind}")
+        if self.size and not 0 < min(self.size) <= max(self.size) <= _LONGEST_SIDE_PX:
+            raise ValueError("that is no resolution")
 
     @classmethod
     def parse(cls, text: str) -> "SourceChoice":
@@ -60,21 +69,34 @@ class SourceChoice:
         kind, _, rest = text.partition(":")
         if _STREAM.fullmatch(text):
             scheme, _, rest = text.partition("://")
+            # What is left when a shell has cut the address at a space or a sign in its password.
+            if "@" not in rest and not is_host(re.split("[/?#]", rest)[0]):
+                raise Refusal(
+                    tr("The camera's address is incomplete. Write it as rtsp://USER:PASSWORD@HOST/PATH, in quotes.")
+                )
             return cls(SourceKind.STREAM, f"{scheme.lower()}://{rest}")
-        if re.fullmatch("[0-9]{1,2}", text) and not Path(text).is_dir():
-            return cls(SourceKind.USB, text)
-        if kind.lower() in (SourceKind.BASLER, SourceKind.GENICAM) or re.fullmatch(
-            r"(?i)simulated(:[0-9]+(\.[0-9]+)?)?", text
-        ):
+        if (usb := _USB.fullmatch(text)) and not Path(text).is_dir() and "@" not in text:
+            return cls(SourceKind.USB, usb[1], parse_size(usb[2]) if usb[2] else None)
+        industrial = kind.lower() in (SourceKind.BASLER, SourceKind.GENICAM)
+        if industrial and (Path(rest.partition("#")[0]).is_file() or not holds_login(rest)):
             return cls(SourceKind(kind.lower()), rest)
+        if re.fullmatch(r"(?i)simulated(:[0-9]+(\.[0-9]+)?)?", text):
+            return cls(SourceKind.SIMULATED, rest)
         if text and Path(text).exists():
             return cls(SourceKind.FOLDER if Path(text).is_dir() else SourceKind.VIDEO, str(Path(text).absolute()))
-        shown = without_secrets(text) if re.search("[@=]|://", text) else text
+        doubtful = looks_like_address(text) or re.search(r"[@=]|^.{2,}:|^[0-9.]{7,}/", text)
         raise Refusal(
             tr(
                 "There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address."
-            ).format(shown)
+            ).format(without_secrets(text) if doubtful else text)
         )
+
+    def pinned_to(self, opened: CameraSetup | None) -> "SourceChoice":
+        """The very camera that was opened, where this names only a place in a list or a lone camera."""
+        if opened is None or opened.kind != self.kind or not opened.device:
+            return self
+        producer = self.address.partition("#")[0] + "#" if self.kind is SourceKind.GENICAM else ""
+        return replace(self, address=producer + opened.device)
 
     @classmethod
     def stream(cls, address: str, user: str, password: str) -> "SourceChoice":
@@ -94,7 +116,8 @@ class SourceChoice:
             case SourceKind.SIMULATED | SourceKind.DEMO:
                 return tr("Simulated line")
             case SourceKind.USB:
-                return tr("USB camera {}").format(self.address)
+                size = ", {} x {}".format(*self.size) if self.size else ""
+                return tr("USB camera {}").format(re.sub("[_-]", " ", self.address)) + size
             case SourceKind.STREAM:
                 return without_secrets(self.address)
             case SourceKind.BASLER:
@@ -114,15 +137,8 @@ class SourceChoice:
         return tuple(mode for mode in TriggerMode if wired or mode is not TriggerMode.HARDWARE)
 
 
-def without_secrets(address: str) -> str:
-    """The host alone. Cameras take passwords before an @, in the path and in the query, and users escape none."""
-    scheme, slashes, rest = address.partition("://") if re.match(r"\w+://", address) else ("", "", address)
-    login, _, place = rest.rpartition("@")
-    # After any of these, the @ may itself be inside a password.
-    host = "…" if re.search("[?=/]", login) else re.split("[/?#=;&]", place)[0]
-    return scheme + slashes + host
-
-
-def scrubbed(text: str) -> str:
-    """For a message that repeats what was typed, which may be a camera's address in the wrong place."""
-    return re.sub(_LOGIN_IN_TEXT, lambda found: without_secrets(f"{found[1]}://{found[2]}"), text)
+def parse_size(text: str) -> Size:
+    sides = re.fullmatch(r"\s*([0-9]{1,5})\s*[x×*]\s*([0-9]{1,5})\s*", text, re.IGNORECASE)
+    if not sides or not all(0 < int(side) <= _LONGEST_SIDE_PX for side in sides.groups()):
+        raise Refusal(tr("Give the resolution as width and height, such as 1920x1080."))
+    return int(sides[1]), int(sides[2])

@@ -6,15 +6,17 @@ from ism_desktop.core.progress import Progress
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources.basler import basler_cameras
-from ism_desktop.devices.sources.usb import usb_cameras
+from ism_desktop.devices.sources.usb_devices import usb_devices
+from ism_desktop.devices.sources.usb_modes import COMMON_SIZES
 from ism_desktop.station.context import Context
 
 Named = list[tuple[str, SourceChoice]]
+USB_RESOLUTIONS = COMMON_SIZES
 
 
 def plugged_in() -> Named:
-    choices = ((name, SourceChoice(SourceKind.USB, str(number))) for number, name in usb_cameras().items())
-    return [(f"{choice.label} {name}".strip(), choice) for name, choice in choices]
+    choices = (SourceChoice(SourceKind.USB, device.address) for device in usb_devices())
+    return [(choice.label, choice) for choice in choices]
 
 
 def search_basler(context: Context) -> None:

@@ -19,19 +19,22 @@ from ism_desktop.core.records import Frame
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.devices.sources.catalogue import create_source
+from ism_desktop.devices.sources.usb_devices import usb_devices
 from ism_desktop.station.backend import has_gpu, has_gpu_driver, open_backend
 from ism_desktop.station.links import require_links
 from ism_desktop.storage import history_search
-from ism_desktop.storage.folders import claim_data_folder, data_folder
+from ism_desktop.storage.folders import claim_data_folder, data_folder, require_local_data_folder
 from ism_desktop.storage.history import history_folder, reading
 from ism_desktop.storage.listing import walk_names
 from ism_desktop.storage.recipe_names import stored_recipes
 from ism_desktop.storage.recipes import RecipeFolder
 from ism_desktop.storage.retention import LEAST_FREE_BYTES
 from ism_desktop.storage.settings import StationSettings, read_settings
+from ism_desktop.storage.shares import share_of
 from ism_desktop.storage.weights import find_weights
 
 _CAMERA_S = 20
+_HARMLESS_CACHE_S = 1
 
 
 def _weights(progress: Progress) -> str:
@@ -76,6 +79,7 @@ def _window(_: Progress) -> str:
 
 
 def _data_folder(_: Progress) -> str:
+    require_local_data_folder()
     data_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=data_folder(), buffering=0) as file, reading(history_folder()) as database:
         file.write(bytes(100_000))
@@ -102,6 +106,23 @@ def _recipes(_: Progress) -> str:
     for folder in map(RecipeFolder, sorted(paths)):
         folder.load(folder.latest())
     return f"Whole: {len(paths)}." if paths else "There are none in the data folder yet."
+
+
+def _share(_: Progress) -> str:
+    try:
+        source = read_settings().source
+    except Refusal:
+        return "Not tried, since the settings cannot be read."
+    if source is None or source.kind is not SourceKind.FOLDER or not (share := share_of(Path(source.address))):
+        return "No folder on a share is watched."
+    if share.cache_s > _HARMLESS_CACHE_S:
+        raise Refusal(f"This PC shows new and changed files on the share up to {share.cache_s:g} s late. {share.cure}")
+    return f"This PC shows new and changed files on the share within {share.cache_s:g} s."
+
+
+def _usb_cameras(_: Progress) -> str:
+    names = ", ".join(f"usb:{device.address} (now number {device.number})" for device in usb_devices())
+    return f"Plugged in: {names}." if names else "None is plugged in."
 
 
 def _camera(progress: Progress) -> str:
@@ -152,5 +173,7 @@ CHECKS: dict[str, Callable[[Progress], str]] = {
     "Disk": _disk,
     "Settings": _settings,
     "Recipes": _recipes,
+    "Share": _share,
+    "USB cameras": _usb_cameras,
     "Camera": _camera,
 }

@@ -60,7 +60,8 @@ class Comparison:
         if (old.regions, old.ignored) != (new.regions, new.ignored):
             risks.append(tr("It inspects another area."))
         watched = [each.belt and (each.belt.zone, each.belt.empty) for each in (self.old, self.new)]
-        if watched[0] != watched[1] or self.old.camera not in (None, self.new.camera):
+        before, now = self.old.camera, self.new.camera
+        if watched[0] != watched[1] or (before and not (now and before.holds_in(now))):
             risks.append(tr("The camera or the trigger is set up differently."))
         return risks
 

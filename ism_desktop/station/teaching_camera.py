@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ism_desktop.core.belt import Belt
-from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Purpose
 from ism_desktop.core.recipe import Example
@@ -36,6 +36,9 @@ class TeachingCamera:
         """Where the pictures of triggered parts go."""
         self._opened_for: tuple[object, ...] | None = None
         self._awaiting_empty: Feed | None = None
+        self._opened_with: CameraSetup | None = None
+        self._resized: CameraSetup | None = None
+        """What the camera has been asked for, until it says which resolution it took."""
 
     @property
     def source(self) -> SourceChoice | None:
@@ -55,6 +58,10 @@ class TeachingCamera:
     @property
     def setup(self) -> CameraSetup | None:
         return self.feed.opened.setup if self.feed and self.feed.opened else None
+
+    @property
+    def resizable(self) -> bool:
+        return self.setup is not None and self.setup.kind == SourceKind.USB
 
     @property
     def triggered(self) -> bool:
@@ -81,7 +88,7 @@ class TeachingCamera:
         self._station.require_stopped()
         self.turn(True)
         if source := self.source:
-            self._station.start_teaching(source, TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
+            self._station.start_teaching(self._sized(source), TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
             self._awaiting_empty = self._station.feed
 
     def adjust(self, setting: str, up: bool) -> None:
@@ -94,12 +101,23 @@ class TeachingCamera:
         else:  # Decibels, and the powers of two in which Windows gives a USB camera's exposure.
             step = max(1, round(abs(value) / 10))
             value = min(value + (step if up else -step), -1) if value < 0 else max(value + (step if up else -step), 0)
-        draft = self._bench.draft
-        draft.set(camera=replace(setup, exposure=value) if setting == "exposure" else replace(setup, gain=value))
-        if draft.lesson.good:
-            self._context.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
+        self._change(replace(setup, exposure=value) if setting == "exposure" else replace(setup, gain=value))
+
+    def set_resolution(self, size: Size | None) -> None:
+        """None is the camera's best. It takes the nearest size that it has, and that one is stored."""
+        self._station.require_stopped()
+        if setup := self.setup:
+            self._resized = replace(setup, size=size, pixel_format="")
+            self._change(self._resized)
+
+    def forget_setup(self) -> None:
+        """So that the camera can be changed in its maker's program, and is then taken as it is."""
+        self._station.require_stopped()
+        self.turn(False)
+        self._change(None)
 
     def poll(self) -> None:
+        self._store_resolution()
         station, lesson = self._station, self._bench.draft.lesson
         waiting = station.captured
         if self.collecting is None or not self.triggered:
@@ -123,7 +141,35 @@ class TeachingCamera:
             mode = self._station.settings.mode_for(source, belt is not None)
             # The first frames must never be taken for an empty belt that nobody has shown.
             mode = TriggerMode.KEY if mode is TriggerMode.AUTO and belt is None else mode
-            self._station.start_teaching(source, mode, belt, camera)
+            self._station.start_teaching(self._sized(source), mode, belt, camera)
+            self._opened_with = camera
+
+    def _sized(self, source: SourceChoice) -> SourceChoice:
+        """A USB camera joins good pictures from files at their resolution, unless one has been chosen."""
+        lesson = self._bench.draft.lesson
+        if source.kind is not SourceKind.USB:
+            return source
+        if lesson.camera and lesson.camera.kind == source.kind:
+            return replace(source, size=None)
+        return replace(source, size=source.size or (lesson.good[0].size if lesson.good else None))
+
+    def _change(self, camera: CameraSetup | None) -> None:
+        draft = self._bench.draft
+        draft.set(camera=camera)
+        if draft.lesson.good:
+            self._context.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
+
+    def _store_resolution(self) -> None:
+        draft, asked, setup = self._bench.draft, self._resized, self.setup
+        if asked is None or draft.lesson.camera is not asked or self._opened_with is not asked or setup is None:
+            return
+        # Part of the same step, so that one Undo takes back both.
+        draft.lesson, self._resized = replace(draft.lesson, camera=setup), None
+        if asked.size in (None, setup.size):
+            self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
+        elif asked.size and setup.size:
+            text = tr("The camera has no resolution of {} x {}. It now takes {} x {}.")
+            self._context.messages.tell(text.format(*asked.size, *setup.size))
 
     def _keep(self, pile: Pile, frames: Sequence[Frame]) -> None:
         draft, setup, at = self._bench.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")

@@ -17,7 +17,7 @@ class SourceLost(Exception):
 
 class Trouble(Enum):
     NO_USB, NO_STREAM, NO_PRODUCER, NOT_FOUND, SEVERAL = auto(), auto(), auto(), auto(), auto()
-    LAGGING = auto()
+    LAGGING, SEVERAL_USB = auto(), auto()
     NO_TRIGGER, PIXEL_FORMAT, TOO_LARGE, SILENT, FROZEN, DRIVER = auto(), auto(), auto(), auto(), auto(), auto()
 
 
@@ -35,6 +35,7 @@ class CameraLost(SourceLost):
             Trouble.NO_PRODUCER: tr("There is no GenTL file {}. Give the .cti file from the camera's maker."),
             Trouble.NOT_FOUND: tr("The camera {} was not found. Check its cable, its power and its serial number."),
             Trouble.SEVERAL: tr("There are several cameras. Choose one of these serial numbers: {}"),
+            Trouble.SEVERAL_USB: tr("Several USB cameras have this name. Choose one of these: {}"),
             Trouble.NO_TRIGGER: tr("The camera has no trigger input {}. Choose another input or another trigger."),
             Trouble.PIXEL_FORMAT: tr("The pixel format {} cannot be read. Set the camera to Mono, Bayer or RGB."),
             Trouble.TOO_LARGE: tr("The camera's pictures are larger than 200 MB. Lower its resolution."),
@@ -51,7 +52,7 @@ class Opened:
 
     setup: CameraSetup
     refused: tuple[str, ...] = ()
-    """The settings that it would not take or lock."""
+    """The settings that it would not take or lock: fields of `CameraSetup`, and names of its `features`."""
     triggered: bool = False
     """It takes a picture only when triggered, so none may be dropped."""
 

@@ -29,7 +29,7 @@ class BaslerCamera(IndustrialCamera):
     kind = SourceKind.BASLER
 
     @contextmanager
-    def connect(self) -> Iterator[str]:
+    def connect(self) -> Iterator[tuple[str, str]]:
         from pypylon import pylon
 
         transport, self._pylon = _transport(), pylon
@@ -41,7 +41,8 @@ class BaslerCamera(IndustrialCamera):
         self._converter = pylon.ImageFormatConverter()
         self.camera.Open()
         try:
-            yield f"Basler {found[0].GetModelName()} {found[0].GetSerialNumber()}"
+            serial = found[0].GetSerialNumber()
+            yield f"Basler {found[0].GetModelName()} {serial}", serial
         finally:
             self.camera.Close()
 
@@ -50,6 +51,17 @@ class BaslerCamera(IndustrialCamera):
 
     def write(self, feature: str, value: Any) -> None:
         getattr(self.camera, feature).Value = value
+
+    def writable(self, feature: str) -> bool:
+        return bool(getattr(self.camera, feature).IsWritable())
+
+    def answers(self) -> bool:
+        verify, ignore_cache = False, True
+        try:
+            self.camera.Width.GetValue(verify, ignore_cache)
+        except self._pylon.GenericException:
+            return False
+        return not self.camera.IsCameraDeviceRemoved()
 
     def start(self) -> None:
         self.camera.StartGrabbing(self._pylon.GrabStrategy_OneByOne)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.extras import require
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import Source
@@ -26,8 +26,12 @@ def create_source(
     wanted: CameraSetup | None = None,
     trigger_line: str = "Line1",
     watched: bool = True,
+    picture_size: Size | None = None,
 ) -> Source:
-    """`wanted` is how the recipe's camera was set. When nobody is watching, recordings play as fast as they can."""
+    """`wanted` is how the recipe's camera was set. When nobody is watching, recordings play as fast as they can.
+
+    `picture_size` is that of the taught pictures, by which a USB camera goes when nothing else names a resolution.
+    """
     wanted = wanted if wanted and wanted.kind == choice.kind else None
     match choice.kind:
         case SourceKind.SIMULATED if mode.on_request:
@@ -42,7 +46,7 @@ def create_source(
         case SourceKind.VIDEO:
             return VideoFile(Path(choice.address), real_time=watched or mode.on_request)
         case SourceKind.USB:
-            return IsolatedCamera(partial(UsbCamera, int(choice.address), wanted))
+            return IsolatedCamera(partial(UsbCamera, choice, wanted, picture_size))
         case SourceKind.STREAM:
             return IsolatedCamera(partial(NetworkCamera, choice.address))
     require(choice.kind)

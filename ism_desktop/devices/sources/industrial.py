@@ -1,30 +1,24 @@
-"""What all industrial cameras share: the standard feature names, and the triggers."""
+"""What all industrial cameras share: opening them, their triggers, and counting their pictures."""
 
-import contextlib
-import math
 import queue
 import threading
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.records import Frame, Pixels, clock
-from ism_desktop.core.source_choice import TriggerMode
+from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble
+from ism_desktop.devices.sources.features import Features, without_wiring
 from ism_desktop.devices.sources.freshness import stamped
 
 _LOOK_S, _ANSWER_S = 0.2, 1.8
 _LONGEST_GAP = 100
-# For each setting: its names in the standard and in older cameras, and its automatic.
-_FEATURES = {
-    "exposure": (("ExposureTime", "ExposureTimeAbs"), "ExposureAuto"),
-    "gain": (("Gain", "GainRaw"), "GainAuto"),
-    "focus": (("FocusPos", "FocalPower"), "FocusAuto"),
-}
-_RATIOS = "BalanceRatio", "BalanceRatioAbs"
+_NO_NUMBER = 2**64 - 1
+_LAST_GIGE_NUMBER = 2**16 - 1  # GigE Vision 1 counts from 1 to this, and then from 1 again.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,24 +29,33 @@ class Grab:
     """None for a picture that did not arrive whole."""
 
 
-class IndustrialCamera(ABC):
+class IndustrialCamera(Features):
+    """`earlier` is what the camera read back at its first opening. A reconnect takes only that one, and restores it."""
+
     live = True
     kind: ClassVar[str]
 
-    def __init__(self, address: str, wanted: CameraSetup | None, mode: TriggerMode, trigger_line: str) -> None:
-        self.address, self._wanted, self._mode, self._trigger_line = address, wanted, mode, trigger_line
+    def __init__(
+        self,
+        address: str,
+        wanted: CameraSetup | None,
+        mode: TriggerMode,
+        trigger_line: str,
+        earlier: CameraSetup | None = None,
+    ) -> None:
+        self.address = SourceChoice(SourceKind(self.kind), address).pinned_to(earlier).address
+        self._wanted, self._earlier = wanted or CameraSetup(self.kind, ""), earlier
+        self._mode, self._trigger_line = mode, trigger_line
         self._requests: queue.SimpleQueue[float] = queue.SimpleQueue()
-        self._name = ""
+        self._name = self._serial = ""
 
     @abstractmethod
-    def connect(self) -> AbstractContextManager[str]:
-        """Open the camera, and give its maker, model and serial number."""
+    def connect(self) -> AbstractContextManager[tuple[str, str]]:
+        """Open the camera. Gives its maker, model and serial number as one name, and the serial number alone."""
 
     @abstractmethod
-    def read(self, feature: str) -> Any: ...
-
-    @abstractmethod
-    def write(self, feature: str, value: Any) -> None: ...
+    def answers(self) -> bool:
+        """Ask the camera itself: GenApi would answer a plain `read` from its cache, long after the cable is out."""
 
     @abstractmethod
     def start(self) -> None: ...
@@ -68,7 +71,7 @@ class IndustrialCamera(ABC):
 
     def frames(self, stop: threading.Event) -> Iterator[Frame | Opened | None]:
         try:
-            with self.connect() as self._name:
+            with self.connect() as (self._name, self._serial):
                 opened = self._set_up()
                 self.start()
                 yield opened
@@ -93,7 +96,7 @@ class IndustrialCamera(ABC):
             try:
                 at = self._requests.get(timeout=_LOOK_S)
             except queue.Empty:
-                self.read("Width")  # Fails when the camera is gone.
+                self._require_answer()
                 yield None
                 continue
             while clock() < at and not stop.wait(min(at - clock(), _LOOK_S)):
@@ -109,68 +112,48 @@ class IndustrialCamera(ABC):
         last: int | None = None
         while not stop.is_set():
             if (grab := self.grab(_LOOK_S)) is None:
-                self.read("Width")
+                self._require_answer()
                 yield None
                 continue
-            # A gap in the camera's count is pictures that it took and lost. A fall is its counter starting again.
-            number = last + 1 if grab.number is None and last is not None else grab.number
-            lost = 0 if last is None or number is None else min(number - last - 1, _LONGEST_GAP)
+            lost, last = count_lost(last, grab)
             yield from (Frame(self._name) for _ in range(lost))
-            last = number
             yield Frame(self._name, grab.pixels)
 
+    def _require_answer(self) -> None:
+        if not self.answers():
+            raise CameraLost(Trouble.SILENT)
+
     def _set_up(self) -> Opened:
-        wanted = self._wanted or CameraSetup(self.kind, "")
-        self._put("AcquisitionMode", "Continuous")
-        accepted = {
-            "pixel_format": not wanted.pixel_format or self._put("PixelFormat", wanted.pixel_format),
-            "size": not wanted.size or self._put("Width", wanted.size[0]) & self._put("Height", wanted.size[1]),
-        }
-        values = {}
-        for setting, (names, automatic) in _FEATURES.items():
-            locked = self._lock(automatic)
-            values[setting], taken = self._hold(names, getattr(wanted, setting))
-            accepted[setting] = locked and taken
-        accepted["white_balance"], ratios = self._lock("BalanceWhiteAuto"), list[float]()
-        for colour, goal in zip(("Red", "Blue"), wanted.white_balance or (None, None), strict=False):
-            self._put("BalanceRatioSelector", colour)
-            ratio, taken = self._hold(_RATIOS, goal)
-            ratios += [] if ratio is None else [ratio]
-            accepted["white_balance"] &= taken
-        size = int(self.read("Width")), int(self.read("Height"))
-        setup = CameraSetup(self.kind, self._name, size, self.read("PixelFormat"), white_balance=(*ratios,), **values)
-        return Opened(setup, tuple(name for name, taken in accepted.items() if not taken), self._set_trigger())
+        self.put("AcquisitionMode", "Continuous")
+        wanted = self._wanted if self._wanted.identity == self._name else without_wiring(self._wanted)
+        camera = CameraSetup(self.kind, self._name, device=self._serial)
+        setup, refused = self.restore(wanted.completed_by(self._earlier), camera)
+        return Opened(setup, refused, self._set_trigger())
 
     def _set_trigger(self) -> bool:
         """A camera that has no software trigger streams, and the first picture after each request is used."""
-        self._put("TriggerSelector", "FrameStart")
+        self.put("TriggerSelector", "FrameStart")
         line = "Software" if self._mode.on_request else self._trigger_line
         wants_trigger = self._mode.on_request or self._mode is TriggerMode.HARDWARE
-        if wants_trigger and self._put("TriggerSource", line) and self._put("TriggerMode", "On"):
+        if wants_trigger and self.put("TriggerSource", line) and self.put("TriggerMode", "On"):
             return True
         if self._mode is TriggerMode.HARDWARE:
             raise CameraLost(Trouble.NO_TRIGGER, line)
-        self._put("TriggerMode", "Off")
+        self.put("TriggerMode", "Off")
         return False
 
-    def _lock(self, automatic: str) -> bool:
-        return self._get(automatic) is None or self._put(automatic, "Off")
 
-    def _hold(self, names: tuple[str, ...], goal: float | None) -> tuple[float | None, bool]:
-        """The value that is read back, and whether it is the one asked for."""
-        name = next((name for name in names if self._get(name) is not None), None)
-        if name is None:
-            return None, goal is None
-        taken = goal is None or self._put(name, type(self.read(name))(goal))
-        return float(self.read(name)), taken
-
-    def _get(self, feature: str) -> Any:
-        with contextlib.suppress(Exception):
-            return self.read(feature)
-
-    def _put(self, feature: str, value: Any) -> bool:
-        with contextlib.suppress(Exception):
-            self.write(feature, value)
-        now = self._get(feature)
-        # Cameras round to their own steps.
-        return math.isclose(now, value, rel_tol=0.02, abs_tol=0.05) if isinstance(now, float) else bool(now == value)
+def count_lost(last: int | None, grab: Grab) -> tuple[int, int | None]:
+    """How many pictures the camera took and lost since the one numbered `last`, and this one's number."""
+    number = None if grab.number == _NO_NUMBER else grab.number
+    if last is None:
+        return 0, None if grab.pixels is None else number
+    if number is None:
+        return 0, last + 1
+    lost = number - last - 1
+    if lost < 0 and 0 <= lost + _LAST_GIGE_NUMBER <= _LONGEST_GAP:
+        lost += _LAST_GIGE_NUMBER
+    if grab.pixels is None and not 0 <= lost <= _LONGEST_GAP:
+        return 0, last + 1  # A spoilt picture's number may be spoilt too. The next whole one shows any gap.
+    # Any other fall is the counter starting again.
+    return min(max(lost, 0), _LONGEST_GAP), number

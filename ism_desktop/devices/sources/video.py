@@ -1,5 +1,7 @@
 """Video files."""
 
+import os
+import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,10 +11,28 @@ import cv2
 from ism_desktop.core.records import Frame, Pixels, clock
 from ism_desktop.core.wording import tr
 
+_STREAM_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
+
 
 def read_rgb(capture: cv2.VideoCapture) -> Pixels | None:
-    read, pixels = capture.read()
-    return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels) if read else None
+    """The next picture, in RGB unless it is grey. `read` would call one good that DirectShow has left unfilled."""
+    if not capture.grab():
+        return None
+    filled, pixels = capture.retrieve()
+    if not filled or pixels is None or not pixels.size:
+        return None
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)
+
+
+def _open_file(path: Path) -> cv2.VideoCapture:
+    """Without the options for cameras, which skip the analysis that finds the rate and length of a TS or WMV file."""
+    # On Windows they do not reach this process's FFmpeg, and a driver that starts just now must inherit them.
+    options = None if sys.platform == "win32" else os.environ.pop(_STREAM_OPTIONS, None)
+    try:
+        return cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    finally:
+        if options is not None:
+            os.environ[_STREAM_OPTIONS] = options
 
 
 class VideoFile:
@@ -27,7 +47,7 @@ class VideoFile:
         pass
 
     def frames(self, stop: threading.Event) -> Iterator[Frame]:
-        capture = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
+        capture = _open_file(self._path)
         expected, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
         count, start, period_s, name = 0, clock(), 1 / (rate if rate > 0 else 25), self._path.name
         try:

@@ -1,12 +1,15 @@
 """Step 1: the recipe's name, the camera, and the empty belt."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from ism_desktop.core.records import Box
+from ism_desktop.core.source_choice import parse_size
 from ism_desktop.core.wording import tr
+from ism_desktop.station.cameras import USB_RESOLUTIONS
 from ism_desktop.station.session import Session
-from ism_desktop.ui.choosers import source_choices
-from ism_desktop.ui.controls import Button, Field, label, toggle
+from ism_desktop.ui.choosers import Question, source_choices
+from ism_desktop.ui.controls import Action, Button, Field, label, toggle
 from ism_desktop.ui.layout import SPARE, column, even, row
 from ism_desktop.ui.picture import Area
 from ism_desktop.ui.screen import Prompt
@@ -24,6 +27,9 @@ class CameraStep(Step):
         self.source_button = Button(tr("Choose a camera"))
         self.source_button.offer(lambda: source_choices(self, session, camera.choose, folders=False))
         self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
+        self.resolution_button = Button(tr("Resolution"))
+        self.resolution_button.offer(self._resolutions)
+        self.reset_button = Button(tr("Forget the camera's settings"), camera.forget_setup)
         self._names = {"exposure": tr("Exposure"), "gain": tr("Gain")}
         self.values = {setting: label() for setting in self._names}
         self.adjusters = {
@@ -45,6 +51,7 @@ class CameraStep(Step):
             column(
                 row((self.name, 1), self.new_button),
                 row((self.source_button, 1), self.live_button),
+                even(self.resolution_button, self.reset_button),
                 *rows,
                 belt[0],
                 SPARE,
@@ -64,6 +71,10 @@ class CameraStep(Step):
         self.name.setReadOnly(self.draft.recipe is not None)
         self.source_button.say(camera.source.label if camera.source else tr("Choose a camera"))
         self.live_button.setChecked(camera.on)
+        size = camera.setup and camera.setup.size
+        self.resolution_button.say(tr("Resolution") + (": {} x {}".format(*size) if size else ""))
+        self.resolution_button.setEnabled(camera.resizable)
+        self.reset_button.setEnabled(lesson.camera is not None)
         for setting, name in self._names.items():
             value = getattr(camera.setup, setting, None)
             self.values[setting].setText(f"{name}: " + (tr("not adjustable") if value is None else f"{value:.6g}"))
@@ -90,3 +101,15 @@ class CameraStep(Step):
     def draw(self, box: Box) -> None:
         self.zone_button.setChecked(False)
         self.draft.set(zone=box)
+
+    def _resolutions(self) -> Iterator[tuple[str, Action]]:
+        choose = self.session.camera.set_resolution
+
+        def ask() -> None:
+            fields = [Field(tr("Width and height, such as 1920x1080"))]
+            Question(self, tr("Resolution"), fields, lambda text: choose(parse_size(text)))
+
+        yield tr("The camera's best"), partial(choose, None)
+        for size in USB_RESOLUTIONS:
+            yield "{} x {}".format(*size), partial(choose, size)
+        yield tr("Another resolution") + "…", ask
