@@ -1,9 +1,11 @@
 """The commands and their flags."""
 
 import argparse
+import os
 from functools import partial
 from pathlib import Path
 
+from ism_desktop.cli.discretion import DiscreetParser
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.limit import LimitRule
 from ism_desktop.core.part import Correction, Purpose
@@ -14,7 +16,7 @@ from ism_desktop.core.view import MAX_DETAIL
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="ism-desktop", description="Visual inspection. With no command, the window.")
+    parser = DiscreetParser(prog="ism-desktop", description="Visual inspection. With no command, the window.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     commands.add_parser("demo", help="open the window on the simulated line, taught and running")
 
@@ -72,8 +74,11 @@ def _add_paper_flags(paper: argparse.ArgumentParser) -> None:
 
 
 def _add_running_flags(run: argparse.ArgumentParser) -> None:
-    sources = "a folder, a video, a camera number, a stream address, basler:SERIAL, genicam:FILE.cti or simulated"
-    run.add_argument("--source", metavar="SOURCE", help=sources)
+    sources = (
+        "a folder, a video, a USB camera (0, usb:NAME, or either with :1920x1080), a stream address, basler:SERIAL, "
+        "genicam:FILE.cti or simulated; ISM_DESKTOP_SOURCE gives it without showing a password to other users"
+    )
+    run.add_argument("--source", default=os.environ.get("ISM_DESKTOP_SOURCE") or None, metavar="SOURCE", help=sources)
     run.add_argument("--trigger", type=_trigger, choices=TriggerMode, help="what makes a picture a part")
     run.add_argument("--modbus", metavar="HOST:PORT", help="serve Modbus TCP here")
     run.add_argument("--opcua", metavar="HOST:PORT", help="serve OPC UA here")

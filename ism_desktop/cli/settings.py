@@ -2,11 +2,13 @@
 
 import argparse
 import getpass
+import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.passwords import holds_login, looks_like_address
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.station.recorder import Recorder
 from ism_desktop.storage.folders import claim_data_folder
@@ -40,7 +42,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _pair(change: str) -> tuple[str, str]:
     name, equals, text = change.partition("=")
-    if not equals:
+    # Anything but a plain name may be the first half of a camera's address, and is never repeated.
+    if not equals or not re.fullmatch(r"[\w.-]+", name.strip()):
         raise Refusal("Give each change as NAME=VALUE. `ism-desktop settings` alone lists the names.")
     return name.strip().lower(), text
 
@@ -50,6 +53,8 @@ def _value(name: str, text: str, current: object) -> object:
         raise Refusal("The PIN is set in the window. `pin=` removes one that is forgotten.")
     if text == "-":  # Keeps a password out of the shell's history.
         text = getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    if name != "source" and not name.endswith("password") and _is_address(name, text):
+        raise Refusal(f"That is no value for {name}: a camera's address belongs in the setting called source.")
     if isinstance(current, bool):
         if (word := text.strip().lower()) not in _WORDS:
             raise Refusal(f"That is no value for {name}: give yes or no.")
@@ -61,3 +66,10 @@ def _value(name: str, text: str, current: object) -> object:
     if name.startswith("recipes.") and text:
         RecipeFolder(Path(text)).latest()
     return str(Path(text).absolute()) if text and name.startswith(("recipes.", "mqtt.ca_file")) else text
+
+
+def _is_address(name: str, text: str) -> bool:
+    if name.startswith(("recipes.", "mqtt.ca_file")):
+        return looks_like_address(text) and not Path(text).exists()
+    # Only where the choices are few is a wrong one repeated.
+    return holds_login(text) or (name in ("trigger", "language") and ("@" in text or looks_like_address(text)))

@@ -6,6 +6,7 @@ import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from ism_desktop.core.passwords import scrubbed
 from ism_desktop.storage.folders import data_folder
 
 
@@ -38,12 +39,19 @@ class _SharedFile(RotatingFileHandler):
                 stream.close()
 
 
+class _WithoutPasswords(logging.Formatter):
+    """A library's error may repeat the address that it was given."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return scrubbed(super().format(record))
+
+
 def start_logging() -> None:
     # A full disk has an alarm of its own, and the device libraries' troubles are told in the station's words.
     logging.raiseExceptions, logging.lastResort = False, None
     log_file().parent.mkdir(parents=True, exist_ok=True)
     handler = _SharedFile(log_file(), "a", 2_000_000, 5, "utf-8", delay=True, errors="backslashreplace")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    handler.setFormatter(_WithoutPasswords("%(asctime)s %(levelname)s %(message)s"))
     logger = logging.getLogger("ism_desktop")
     for earlier in logger.handlers:
         earlier.close()
