@@ -8,8 +8,7 @@ from urllib.parse import quote
 
 from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.passwords import holds_login, is_host, looks_like_address
-from ism_desktop.core.passwords import without_secrets as without_secrets
+from ism_desktop.core.passwords import holds_login, is_host, looks_like_address, without_secrets
 from ism_desktop.core.wording import tr
 
 _STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)

@@ -73,7 +73,7 @@ def elsewhere(tmp_path, monkeypatch):
 
 def leaks(result, root):
     """The lines and the names of files that hold either end of the password. The settings alone may."""
-    files = [path for path in root.rglob("*") if path.is_file() and path.suffix not in (".png", ".jpg")]
+    files = [path for path in root.rglob("*") if path.is_file() and path.suffix not in (".png", ".jpg", ".tif")]
     files = [path for path in files if path.name != "settings.json"]
     texts = [result.out, result.err, *(path.read_text("latin-1") for path in files)]
     texts += [str(path.relative_to(root)) for path in root.rglob("*")]

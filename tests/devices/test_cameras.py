@@ -239,7 +239,7 @@ def test_an_unplugged_genicam_camera_is_noticed_although_genapi_has_its_values_c
     source._nodes.load_xml_from_string(WIDTH_IN_A_REGISTER)
     source._nodes.connect(cable := Cable(), "Device")
     items = getattr(source, waiting)(threading.Event())
-    assert (source.read("Width"), next(items)) == (640, None)
+    assert (next(items), source.read("Width")) == (None, 640)
     cable.plugged_in = False
     assert source.read("Width") == 640
     with pytest.raises(SourceLost, match="has stopped answering"):

@@ -1,6 +1,5 @@
 """RTSP and MJPEG cameras, through OpenCV's FFmpeg."""
 
-import os
 import threading
 import zlib
 from collections.abc import Iterator
@@ -9,8 +8,9 @@ import cv2
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.geometry import size_of
+from ism_desktop.core.passwords import without_secrets
 from ism_desktop.core.records import Coding, Frame, clock
-from ism_desktop.core.source_choice import SourceKind, without_secrets
+from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble
 from ism_desktop.devices.sources.freshness import Backlog, stamped
 from ism_desktop.devices.sources.video import read_rgb
@@ -33,7 +33,6 @@ class NetworkCamera:
         pass
 
     def frames(self, stop: threading.Event) -> Iterator[Frame | Opened]:
-        os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp|analyzeduration;1|fpsprobesize;0")
         options = {
             cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: _RTSP_OPENING_MS if self._rtsp else _HTTP_OPENING_MS,
             cv2.CAP_PROP_READ_TIMEOUT_MSEC: _READING_MS,
