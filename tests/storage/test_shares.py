@@ -2,13 +2,18 @@
 
 import contextlib
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 import pytest
+from frames import first, reading
+from support import save
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.sources.folder import FolderSource
 from ism_desktop.station.checkup import CHECKS
 from ism_desktop.storage import shares
 from ism_desktop.storage.folders import claim_data_folder
@@ -105,3 +110,16 @@ def test_doctor_says_what_to_set_for_a_watched_share(mount, command, tmp_path):
         CHECKS["Share"](None)
     mount(watched, "nfs4", "rw,noac")
     assert "within 0 s" in CHECKS["Share"](None)
+
+
+@on_posix
+@pytest.mark.parametrize(("options", "may_be_lost"), [("rw", True), ("rw,noac", False)])
+def test_a_file_that_is_written_over_behind_a_cache_may_have_hidden_a_part(mount, tmp_path, options, may_be_lost):
+    save(latest := tmp_path / "line/latest.png", Simulation(0).part(0).pixels)
+    save(newer := tmp_path / "newer.png", Simulation(0).part(1).pixels)
+    mount(latest.parent, "nfs4", options)
+    with reading(FolderSource(latest.parent, None)) as items:
+        assert not first(items).lost
+        time.sleep(2)  # The line's cycle: far longer than a look takes, and far shorter than the cache lasts.
+        newer.replace(latest)
+        assert first(items).lost is may_be_lost

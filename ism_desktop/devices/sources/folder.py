@@ -18,6 +18,7 @@ from ism_desktop.devices.sources.folder_watch import LOOK_S, Arrival, FolderWatc
 from ism_desktop.devices.sources.repeats import MOSTLY, NoiseMemory, sample
 from ism_desktop.storage.files import sha256
 from ism_desktop.storage.pictures import decode, read_bytes, unseen_pages
+from ism_desktop.storage.shares import cache_lifetime_s
 
 _STEADY_S, _IDLE_S, _TIDYING_S = 0.1, 0.2, 86_400
 _HURRIED_SHARE = 0.3
@@ -56,7 +57,8 @@ class FolderSource:
     def frames(self, stop: threading.Event) -> Iterator[Frame | None]:
         """What is there at the first look is backlog, after an outage too."""
         self._key, self._latest_name = os.path.normcase(self._folder.resolve()), ""
-        watch, looked, ended = FolderWatch(self._folder, self._earlier), threading.Event(), threading.Event()
+        watch = FolderWatch(self._folder, self._earlier, cache_lifetime_s(self._folder))
+        looked, ended = threading.Event(), threading.Event()
         failures: list[Exception] = []
         threading.Thread(target=self._look, args=(watch, looked, ended, failures), name="watch", daemon=True).start()
         try:
