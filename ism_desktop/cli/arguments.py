@@ -80,6 +80,8 @@ def _add_running_flags(run: argparse.ArgumentParser) -> None:
     )
     run.add_argument("--source", default=os.environ.get("ISM_DESKTOP_SOURCE") or None, metavar="SOURCE", help=sources)
     run.add_argument("--trigger", type=_trigger, choices=TriggerMode, help="what makes a picture a part")
+    delay = "from a key or PLC trigger to its picture; it must cover a network camera's own delay"
+    run.add_argument("--trigger-delay-ms", type=int, metavar="MS", help=delay)
     run.add_argument("--modbus", metavar="HOST:PORT", help="serve Modbus TCP here")
     run.add_argument("--opcua", metavar="HOST:PORT", help="serve OPC UA here")
     run.add_argument("--csv", type=Path, metavar="OUT", help="add each part to this table instead of printing it")

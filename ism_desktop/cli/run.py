@@ -74,6 +74,8 @@ def _settings(options: argparse.Namespace) -> StationSettings:
     if options.trigger and options.trigger not in source.triggers:
         raise Refusal(f"{source.label} cannot have that trigger. It takes: {', '.join(source.triggers)}.")
     settings = replace(settings.with_source(source), trigger=options.trigger or settings.trigger)
+    if options.trigger_delay_ms is not None:
+        settings = changed(settings, {"trigger_delay_ms": options.trigger_delay_ms})
     for name in PLC_LINKS:
         if address := getattr(options, name):
             host, _, port = address.rpartition(":")

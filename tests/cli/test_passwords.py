@@ -41,6 +41,7 @@ MISPLACED = [
     "run plate --scanner=ADDRESS",
     "run plate --trigger ADDRESS",
     "run plate --max-parts ADDRESS",
+    "run plate --trigger-delay-ms ADDRESS",
     "run plate --version ADDRESS",
     "run plate --source simulated --modbus ADDRESS",
     "run plate --source simulated --csv ADDRESS",
