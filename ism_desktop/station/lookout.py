@@ -12,6 +12,7 @@ from ism_desktop.core.geometry import resize
 from ism_desktop.core.limit import SPREAD
 from ism_desktop.core.recipe import Settings
 from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict
+from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.sources import Opened
 
@@ -83,6 +84,14 @@ class Lookout:
         return text.format(CONFIRMING_PARTS)
 
 
+def overruled(choice: SourceChoice | None, opened: Opened) -> str:
+    """Another resolution may show another field of view, so the recipe's holds."""
+    size = opened.setup.size
+    if not (choice and choice.size and size) or choice.size == size or "size" in opened.refused:
+        return ""
+    return tr("The camera takes {} x {}, as the recipe was taught. Teach again to change that.").format(*size)
+
+
 def refusals(opened: Opened) -> str:
     names = {
         "size": tr("resolution"),
@@ -93,4 +102,4 @@ def refusals(opened: Opened) -> str:
         "focus": tr("focus"),
     }
     text = tr("The camera does not let the station lock its {}. Fix them in the camera's own set-up.")
-    return text.format(", ".join(names[name] for name in opened.refused)) if opened.refused else ""
+    return text.format(", ".join(names.get(name, name) for name in opened.refused)) if opened.refused else ""

@@ -80,7 +80,8 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], T]) -> T:
     taught = station.recipe.inspector.recipe.settings if station.recipe else None
     belt = taught.belt if taught else None
     mode = station.settings.mode_for(source, belt is not None) if triggered else TriggerMode.KEY
-    station.start_teaching(source, mode, belt, taught.camera if taught else None)
+    camera, picture_size = (taught.camera, taught.view.picture_size) if taught else (None, None)
+    station.start_teaching(source, mode, belt, camera, picture_size)
     try:
         return look()
     finally:

@@ -9,7 +9,7 @@ from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.outputs import Signals
 from ism_desktop.station.links import PLC_LINKS
-from ism_desktop.station.lookout import refusals
+from ism_desktop.station.lookout import overruled, refusals
 from ism_desktop.station.status import LineState, Notice, Severity, Status
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
         old = tr("Files that were in the folder already are judged as backlog. Review has them; the PLC is not told.")
         yield Severity.NOTE, "backlog", old if feed.has_backlog else ""
         yield Severity.NOTE, "camera settings", refusals(feed.opened) if feed.opened else ""
+        yield Severity.NOTE, "resolution", overruled(station.source, feed.opened) if feed.opened else ""
     elif feed and feed.latest and not feed.trigger.stop.is_set():
         yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
     for name, output in station.links.open.items():

@@ -8,7 +8,7 @@ from collections import Counter, deque
 from dataclasses import replace
 
 from ism_desktop.core.belt import Belt
-from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.part import Purpose
 from ism_desktop.core.records import Frame, Inspection, Verdict, clock
@@ -17,6 +17,7 @@ from ism_desktop.core.times import shift_at
 from ism_desktop.core.wording import tr
 from ism_desktop.devices.outputs import Signals
 from ism_desktop.devices.sources.catalogue import create_source
+from ism_desktop.station.camera_memory import CameraMemory, name_usb_camera
 from ism_desktop.station.feed import Feed
 from ism_desktop.station.line import HUNG_S, Line, Order, Ticket
 from ism_desktop.station.links import Links
@@ -47,7 +48,8 @@ class Station:
         except Refusal:
             self._claim.release()
             raise
-        self.settings, self._watched, self._lock = settings, watched, threading.RLock()
+        self.settings, self._watched, self._lock = name_usb_camera(settings), watched, threading.RLock()
+        self._cameras = CameraMemory()
         self.recipe: OpenRecipe | None = None
         self.feed: Feed | None = None
         self.source: SourceChoice | None = None
@@ -121,20 +123,25 @@ class Station:
             purpose = Purpose.REPLAY if source.kind is SourceKind.REPLAY else Purpose.PRODUCTION
             if Purpose.REPLAY in (purpose, self.purpose):
                 self.tally = Tally() if purpose is Purpose.REPLAY else self._tally_so_far()
-            self._open(source, purpose, mode, mode, taught.belt, taught.camera)
+            self._open(source, purpose, mode, mode, taught.belt, taught.camera, taught.view.picture_size)
             self.switch_failure = ""
             if self.lookout:
                 self.lookout.forget_faults()
             self.recorder.note("started", f"{source.label}, trigger: {mode}", who)
 
     def start_teaching(
-        self, source: SourceChoice, mode: TriggerMode, belt: Belt | None, camera: CameraSetup | None
+        self,
+        source: SourceChoice,
+        mode: TriggerMode,
+        belt: Belt | None,
+        camera: CameraSetup | None,
+        picture_size: Size | None = None,
     ) -> None:
         """Take pictures through the trigger and judge none. Where a button is the trigger, the camera streams."""
         by_hand = mode in (TriggerMode.EVERY, TriggerMode.KEY)
         modes = (TriggerMode.KEY, TriggerMode.EVERY) if by_hand else (mode, mode)
         with self._lock:
-            self._open(source, Purpose.TEACHING, *modes, belt, camera)
+            self._open(source, Purpose.TEACHING, *modes, belt, camera, picture_size)
 
     def stop(self, who: str = "") -> None:
         with self._lock:
@@ -218,9 +225,13 @@ class Station:
         source_mode: TriggerMode,
         belt: Belt | None,
         camera: CameraSetup | None,
+        picture_size: Size | None,
     ) -> None:
-        settings = self.settings
-        source = create_source(choice, source_mode, self.recorder.ledger, camera, settings.trigger_line, self._watched)
+        settings, ledger = self.settings, self.recorder.ledger
+        if self.source and self.feed and self.feed.opened:
+            self._cameras.remember(self.source, self.feed.opened.setup)
+        pinned = self._cameras.pinned(choice)
+        source = create_source(pinned, source_mode, ledger, camera, settings.trigger_line, self._watched, picture_size)
         if self.feed:
             self.feed.stop()
         self.source, self.mode, self.purpose = choice, mode, purpose

@@ -88,7 +88,7 @@ class TeachingCamera:
         self._station.require_stopped()
         self.turn(True)
         if source := self.source:
-            self._station.start_teaching(self._sized(source), TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
+            self._start(source, TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
             self._awaiting_empty = self._station.feed
 
     def adjust(self, setting: str, up: bool) -> None:
@@ -141,17 +141,16 @@ class TeachingCamera:
             mode = self._station.settings.mode_for(source, belt is not None)
             # The first frames must never be taken for an empty belt that nobody has shown.
             mode = TriggerMode.KEY if mode is TriggerMode.AUTO and belt is None else mode
-            self._station.start_teaching(self._sized(source), mode, belt, camera)
+            self._start(source, mode, belt, camera)
             self._opened_with = camera
 
-    def _sized(self, source: SourceChoice) -> SourceChoice:
+    def _start(self, source: SourceChoice, mode: TriggerMode, belt: Belt | None, camera: CameraSetup | None) -> None:
         """A USB camera joins good pictures from files at their resolution, unless one has been chosen."""
-        lesson = self._bench.draft.lesson
-        if source.kind is not SourceKind.USB:
-            return source
-        if lesson.camera and lesson.camera.kind == source.kind:
-            return replace(source, size=None)
-        return replace(source, size=source.size or (lesson.good[0].size if lesson.good else None))
+        good = self._bench.draft.lesson.good
+        if camera and camera.kind == source.kind:
+            self._station.start_teaching(source if camera.size else replace(source, size=None), mode, belt, camera)
+        else:
+            self._station.start_teaching(source, mode, belt, camera, good[0].size if good else None)
 
     def _change(self, camera: CameraSetup | None) -> None:
         draft = self._bench.draft

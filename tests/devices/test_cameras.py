@@ -28,6 +28,7 @@ from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.devices.sources.genicam import GenICamCamera, to_pixels
 from ism_desktop.devices.sources.industrial import Grab
 from ism_desktop.station.comparison import Comparison
+from ism_desktop.station.lookout import refusals
 from ism_desktop.storage.documents import read_document, write_document
 
 PIXELS = Simulation(0).part(0).pixels
@@ -160,7 +161,9 @@ def test_another_camera_takes_the_set_up_without_the_wiring_and_names_what_it_la
     opened = open_basler(replace(taught, features=taught.features + lacking), serial="0815-0001")
     features = dict(opened.setup.features)
     assert (features["OffsetX"], features["Line1/LineInverter"]) == (1600, False)
+    assert features["GevSCPSPacketSize"] != ADJUSTED["GevSCPSPacketSize"]
     assert opened.refused == ("DecimationHorizontal",)
+    assert "lock its DecimationHorizontal." in refusals(opened)
 
 
 def test_a_set_up_of_the_first_release_opens_and_is_not_a_change_once_more_is_known(tmp_path):

@@ -11,6 +11,7 @@ from webcams import FULL_HD, Pc, Webcam
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.records import Coding
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.devices.sources.catalogue import create_source
@@ -78,6 +79,13 @@ def test_the_recipes_resolution_comes_first_then_the_chosen_then_that_of_the_tau
     wanted = stored and CameraSetup("usb", "another", stored)
     result = opened(create_source(SourceChoice.parse(typed), TriggerMode.EVERY, None, wanted, picture_size=taught))
     assert (mode(result.setup), result.refused) == (expected, ())
+
+
+@pytest.mark.parametrize(("typed", "coding"), [("0", Coding.JPEG), ("0:320x240", Coding.RAW)])
+def test_a_frame_says_whether_the_camera_has_compressed_it(pc, typed, coding):
+    pc.plug(Webcam(1))
+    with reading(camera(typed)) as items:
+        assert first(items).coding is coding
 
 
 def test_a_resolution_that_the_camera_lacks_is_named(pc):

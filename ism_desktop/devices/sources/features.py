@@ -11,14 +11,8 @@ from ism_desktop.core.camera import CameraSetup, FeatureValue
 # Each of these groups is in the order of writing, since a feature limits or unlocks those after it.
 # The readout decides the largest size, and mirroring changes the Bayer pattern and so the pixel formats on offer.
 _READOUT = (
-    *("SensorReadoutMode", "SensorShutterMode", "ShutterMode", "AdcBitDepth"),
-    *(
-        "BinningSelector",
-        "BinningHorizontalMode",
-        "BinningVerticalMode",
-        "BinningModeHorizontal",
-        "BinningModeVertical",
-    ),
+    *("SensorReadoutMode", "SensorShutterMode", "ShutterMode", "AdcBitDepth", "BinningSelector"),
+    *("BinningHorizontalMode", "BinningVerticalMode", "BinningModeHorizontal", "BinningModeVertical"),
     *("BinningHorizontal", "BinningVertical"),
     *("DecimationSelector", "DecimationHorizontalMode", "DecimationVerticalMode"),
     *("DecimationHorizontal", "DecimationVertical", "ScalingHorizontal", "ScalingVertical", "ReverseX", "ReverseY"),
@@ -49,8 +43,11 @@ _RATIOS = "BalanceRatio", "BalanceRatioAbs"
 
 
 def without_wiring(setup: CameraSetup) -> CameraSetup:
-    """For another camera, which may be wired otherwise: an input that is made an output can be damaged."""
-    return replace(setup, features=tuple(feature for feature in setup.features if feature[0] not in _WIRING))
+    """For another camera, which may be wired otherwise.
+
+    An input that is made an output can be damaged, and packets too large for its network would never arrive.
+    """
+    return replace(setup, features=tuple(each for each in setup.features if each[0] not in _WIRING + _LINK))
 
 
 class Features(ABC):

@@ -9,7 +9,7 @@ from dataclasses import replace
 import cv2
 
 from ism_desktop.core.camera import CameraSetup, FeatureValue, Size
-from ism_desktop.core.records import Frame, clock
+from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble, usb_modes
 from ism_desktop.devices.sources.freshness import stamped
@@ -37,6 +37,7 @@ _FEATURES = {
     "Pan": cv2.CAP_PROP_PAN,
     "Tilt": cv2.CAP_PROP_TILT,
 }
+_JPEG_FORMATS = "MJPG", "JPEG"
 _ABSENT = -1  # What OpenCV reads for a control that the camera does not have.
 
 
@@ -67,8 +68,9 @@ class UsbCamera:
                 # DirectShow looks the number up again at each change of size, and it may have passed to another.
                 if find_usb_device(device.address).number == device.number:
                     yield opened
+                    coding = Coding.JPEG if opened.setup.pixel_format in _JPEG_FORMATS else Coding.RAW
                     for pixels, taken_at in stamped(lambda: None if stop.is_set() else read_rgb(capture)):
-                        yield Frame(f"camera {device.number}", pixels, taken_at=taken_at)
+                        yield Frame(f"camera {device.number}", pixels, taken_at=taken_at, coding=coding)
         finally:
             capture.release()
         if not stop.is_set():
