@@ -18,7 +18,7 @@ def shows(hands, width, height):
     hands.until(
         lambda: (frame := camera.frame) and frame.pixels is not None and frame.pixels.shape[:2] == (height, width)
     )
-    hands.until(lambda: button.text() == f"Resolution: {width} x {height}")
+    hands.until(lambda: button.text().split() == f"Resolution: {width} x {height}".split())
 
 
 def test_the_camera_is_stored_by_name_and_its_resolution_with_the_recipe(hands, step):

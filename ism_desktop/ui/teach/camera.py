@@ -72,7 +72,7 @@ class CameraStep(Step):
         self.source_button.say(camera.source.label if camera.source else tr("Choose a camera"))
         self.live_button.setChecked(camera.on)
         size = camera.setup and camera.setup.size
-        self.resolution_button.say(tr("Resolution") + (": {} x {}".format(*size) if size else ""))
+        self.resolution_button.say(tr("Resolution") + (": {}\u00a0x\u00a0{}".format(*size) if size else ""))
         self.resolution_button.setEnabled(camera.resizable)
         self.reset_button.setEnabled(lesson.camera is not None)
         for setting, name in self._names.items():
