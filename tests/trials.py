@@ -131,8 +131,10 @@ def faults(recipe, work, count=104):
                 recover()
                 time.sleep(chance.uniform(0, 0.1))
                 with _injected(kind, cell, work):
-                    counts["wrongly passed"] += sum(passes(DefectKind.SCRATCH) for _ in range(chance.randint(1, 2)))
-                counts["wrongly passed"] += passes(DefectKind.SCRATCH)
+                    counts["wrongly passed"] += sum(
+                        passes(DefectKind.MISSING_HOLE) for _ in range(chance.randint(1, 2))
+                    )
+                counts["wrongly passed"] += passes(DefectKind.MISSING_HOLE)
                 counts["faults"] += 1
             recover()
         counts["triggers"] += cell.triggers
@@ -148,7 +150,7 @@ def _folder_faults(recipe, share, count, counts):
     """Old files, cut-off ones, a picture repeated and a defect: the PLC must hear of no pass but the first repeat."""
     line, chance, port = Simulation(32), random.Random(0), free_port()
     write_parts(share, (line.part(number).pixels for number in range(10)))
-    good, bad = (encoded(line.part(10, kind).pixels, "JPEG", quality=98) for kind in (None, DefectKind.SCRATCH))
+    good, bad = (encoded(line.part(10, kind).pixels, "JPEG", quality=98) for kind in (None, DefectKind.MISSING_HOLE))
     files = [good[: chance.randrange(len(good) - 2)] for _ in range(count)] + [bad] + [good] * 10
     with contextlib.closing(Station(StationSettings(modbus=ModbusSettings(True, HOST, port)))) as station:
         station.apply()

@@ -59,6 +59,7 @@ def signals_of(station: "Station") -> Signals:
         ok_count=verdicts[Verdict.OK],
         ng_count=verdicts[Verdict.NG],
         fault_count=verdicts[Verdict.FAULT],
+        blind=station.running and bool((feed and feed.fault) or (station.lookout and station.lookout.blind)),
     )
 
 

@@ -267,6 +267,9 @@ class Station:
         order, frame = ticket.order, inspection.frame
         shift, shift_began = shift_at(ticket.time, self.settings.shift_starts)
         part = ticket.as_part(inspection, shift)
+        feed, lookout = self.feed, self.lookout
+        if lookout and order.for_plc:
+            lookout.before_sending(inspection)
         for name, output in self.links.open.items() if order.for_plc else ():
             try:
                 output.send(part)
@@ -277,7 +280,6 @@ class Station:
             captured.append(frame)
         if order.purpose not in (Purpose.TEACHING, Purpose.BACKLOG):
             self.tally.add(Judged(part, inspection), ticket.took_s, shift_began)
-        feed, lookout = self.feed, self.lookout
         if lookout and order.purpose is Purpose.PRODUCTION:
             lookout.see(inspection, feed.opened.setup if feed and feed.opened else None)
 

@@ -60,6 +60,10 @@
         <translation>{}: {}. Prüfen Sie Pfad, Zugriffsrechte und freien Speicherplatz und ob ein Programm die Datei geöffnet hat.</translation>
     </message>
     <message>
+        <source>The camera&apos;s address is incomplete. Write it as rtsp://USER:PASSWORD@HOST/PATH, in quotes.</source>
+        <translation>Die Adresse der Kamera ist unvollständig. Schreiben Sie sie als rtsp://BENUTZER:PASSWORT@HOST/PFAD, in Anführungszeichen.</translation>
+    </message>
+    <message>
         <source>There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address.</source>
         <translation>Die Quelle {} gibt es nicht. Nennen Sie einen Ordner, ein Video, eine Kameranummer oder eine Adresse mit rtsp:// oder http://.</translation>
     </message>
@@ -82,6 +86,10 @@
     <message>
         <source>Folder {}</source>
         <translation>Ordner {}</translation>
+    </message>
+    <message>
+        <source>Give the resolution as width and height, such as 1920x1080.</source>
+        <translation>Geben Sie die Auflösung als Breite und Höhe an, etwa 1920x1080.</translation>
     </message>
     <message>
         <source>Summing good parts</source>
@@ -128,6 +136,10 @@
         <translation>Der MQTT-Broker {}:{} ist nicht erreichbar. Prüfen Sie Adresse, Anmeldung und Zertifikat. {}</translation>
     </message>
     <message>
+        <source>The pass was taken back, since an alarm says that the station cannot see.</source>
+        <translation>Das Gut-Ergebnis wurde zurückgenommen, da ein Alarm meldet, dass die Station nichts sieht.</translation>
+    </message>
+    <message>
         <source>{} cannot listen on {}:{}. Check the address, and that no other program uses the port.</source>
         <translation>{} kann {}:{} nicht öffnen. Prüfen Sie die Adresse und ob ein anderes Programm den Port belegt.</translation>
     </message>
@@ -154,6 +166,10 @@
     <message>
         <source>There are several cameras. Choose one of these serial numbers: {}</source>
         <translation>Es gibt mehrere Kameras. Wählen Sie eine dieser Seriennummern: {}</translation>
+    </message>
+    <message>
+        <source>Several USB cameras have this name. Choose one of these: {}</source>
+        <translation>Mehrere USB-Kameras haben diesen Namen. Wählen Sie eine davon: {}</translation>
     </message>
     <message>
         <source>The camera has no trigger input {}. Choose another input or another trigger.</source>
@@ -184,12 +200,20 @@
         <translation>Der Kameratreiber ist ausgefallen und wird neu gestartet. {}</translation>
     </message>
     <message>
-        <source>The file was removed before it was whole.</source>
-        <translation>Die Datei wurde entfernt, bevor sie vollständig war.</translation>
-    </message>
-    <message>
         <source>The folder {} cannot be read: {}. Check the drive or the network.</source>
         <translation>Der Ordner {} ist nicht lesbar: {}. Prüfen Sie Laufwerk oder Netzwerk.</translation>
+    </message>
+    <message>
+        <source>The file was not written to its end. Check the camera and its disk.</source>
+        <translation>Die Datei wurde nicht zu Ende geschrieben. Prüfen Sie die Kamera und ihren Datenträger.</translation>
+    </message>
+    <message>
+        <source>Pictures were written over or removed before they could be read. Have the camera number its files.</source>
+        <translation>Bilder wurden überschrieben oder entfernt, bevor sie gelesen werden konnten. Lassen Sie die Kamera ihre Dateien nummerieren.</translation>
+    </message>
+    <message>
+        <source>This picture repeats an earlier one, so the camera is frozen. Switch it off and on.</source>
+        <translation>Dieses Bild wiederholt ein früheres, die Kamera ist also eingefroren. Schalten Sie sie aus und wieder ein.</translation>
     </message>
     <message>
         <source>{} cannot be played. Choose an MP4 or AVI file.</source>
@@ -352,6 +376,26 @@
         <translation>Prüfung läuft</translation>
     </message>
     <message>
+        <source>Cover the lens quickly on NOW:</source>
+        <translation>Bei JETZT das Objektiv schnell abdecken:</translation>
+    </message>
+    <message>
+        <source>Uncover it quickly on NOW:</source>
+        <translation>Bei JETZT das Objektiv schnell freigeben:</translation>
+    </message>
+    <message>
+        <source>The three delays differ: {} ms. Try again; if they still do, the network is too slow.</source>
+        <translation>Die drei Verzögerungen weichen voneinander ab: {} ms. Versuchen Sie es erneut; bleibt es dabei, ist das Netzwerk zu langsam.</translation>
+    </message>
+    <message>
+        <source>NOW</source>
+        <translation>JETZT</translation>
+    </message>
+    <message>
+        <source>The picture did not change. Cover the whole lens with a hand or a card, and try again.</source>
+        <translation>Das Bild hat sich nicht geändert. Decken Sie das ganze Objektiv mit der Hand oder einer Karte ab und versuchen Sie es erneut.</translation>
+    </message>
+    <message>
         <source>The camera is not answering.</source>
         <translation>Die Kamera antwortet nicht.</translation>
     </message>
@@ -402,6 +446,14 @@
     <message>
         <source>The score could not be worked out. Restart the station, or teach again.</source>
         <translation>Der Wert ließ sich nicht berechnen. Starten Sie die Station neu oder lernen Sie neu ein.</translation>
+    </message>
+    <message>
+        <source>The picture is too blurred to judge. Check the focus, the lens and the exposure time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Something else is in view, at {:.0f}, {:.0f}. Take it away, and keep the parts apart.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Much darker than the good parts. Check the lamp.</source>
@@ -480,6 +532,10 @@
         <translation>Das Rezept wurde nicht mit dieser Kamera eingelernt. Bestätigen Sie die Grenze mit {} Gutteilen oder lernen Sie neu ein.</translation>
     </message>
     <message>
+        <source>The camera takes {} x {}, as the recipe was taught. Teach again to change that.</source>
+        <translation>Die Kamera nimmt wie beim Einlernen mit {} x {} auf. Lernen Sie neu ein, um das zu ändern.</translation>
+    </message>
+    <message>
         <source>resolution</source>
         <translation>Auflösung</translation>
     </message>
@@ -556,6 +612,14 @@
         <translation>Die Zeit für die Kontrolle ist abgelaufen; Teile werden wieder gezählt.</translation>
     </message>
     <message>
+        <source>The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long.</source>
+        <translation>Die Kamera braucht {} ms Verzögerung, eingestellt sind {} ms. So lange muss jedes Teil im Bild bleiben.</translation>
+    </message>
+    <message>
+        <source>Only a network camera has a delay to measure. Choose one first.</source>
+        <translation>Nur bei einer Netzwerkkamera ist eine Verzögerung zu messen. Wählen Sie zuerst eine.</translation>
+    </message>
+    <message>
         <source>Choose a source first.</source>
         <translation>Wählen Sie zuerst eine Quelle.</translation>
     </message>
@@ -612,6 +676,10 @@
         <translation>Das leere Band ist nicht verwendbar. Zeigen Sie es erneut, mit der Zone innerhalb des Bildes.</translation>
     </message>
     <message>
+        <source>The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it. Change the belt&apos;s colour, the light or the zone, and show the empty belt again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>the disk is not answering</source>
         <translation>die Festplatte antwortet nicht</translation>
     </message>
@@ -630,6 +698,10 @@
     <message>
         <source>The inspection is not answering.</source>
         <translation>Die Prüfung antwortet nicht.</translation>
+    </message>
+    <message>
+        <source>Files that were in the folder already are judged as backlog. Review has them; the PLC is not told.</source>
+        <translation>Dateien, die schon im Ordner lagen, werden als Altbestand geprüft. Sie stehen im Verlauf; die SPS erfährt nichts davon.</translation>
     </message>
     <message>
         <source>Exporting</source>
@@ -740,6 +812,10 @@
         <translation>Die Gutbilder wurden mit anderen Einstellungen aufgenommen. Nehmen Sie sie neu auf.</translation>
     </message>
     <message>
+        <source>The camera has no resolution of {} x {}. It now takes {} x {}.</source>
+        <translation>Die Kamera hat keine Auflösung von {} x {}. Sie nimmt jetzt mit {} x {} auf.</translation>
+    </message>
+    <message>
         <source>&apos;{}&apos; has changes that are not saved. Save or discard them first.</source>
         <translation>„{}“ hat ungespeicherte Änderungen. Speichern oder verwerfen Sie sie zuerst.</translation>
     </message>
@@ -812,6 +888,10 @@
         <translation>Die Datei ist nicht lesbar: {}. Prüfen Sie, ob sie vorhanden und zugänglich ist.</translation>
     </message>
     <message>
+        <source>The file holds several pictures. Save each as a file of its own.</source>
+        <translation>Die Datei enthält mehrere Bilder. Speichern Sie jedes als eigene Datei.</translation>
+    </message>
+    <message>
         <source>The file is cut off or damaged. Take or copy the picture again.</source>
         <translation>Die Datei ist abgeschnitten oder beschädigt. Nehmen Sie das Bild neu auf oder kopieren Sie es erneut.</translation>
     </message>
@@ -858,6 +938,10 @@
     <message>
         <source>give the host alone, since the port has its own setting</source>
         <translation>nur den Host angeben, der Port hat eine eigene Einstellung</translation>
+    </message>
+    <message>
+        <source>A network camera&apos;s pictures arrive late, so a trigger could get the part before. Measure the delay in Setup, or state it as trigger_delay_ms.</source>
+        <translation>Die Bilder einer Netzwerkkamera kommen verspätet an, ein Trigger könnte also das vorige Teil erhalten. Messen Sie die Verzögerung unter Einrichten, oder geben Sie trigger_delay_ms an.</translation>
     </message>
     <message>
         <source>give the times at which shifts begin, such as 06:00, 14:00, 22:00</source>
@@ -1264,6 +1348,10 @@
         <translation>Einlernen</translation>
     </message>
     <message>
+        <source>BACKLOG</source>
+        <translation>ALTBESTAND</translation>
+    </message>
+    <message>
         <source>Lot {}</source>
         <translation>Los {}</translation>
     </message>
@@ -1408,6 +1496,10 @@
         <translation>Quelle wählen</translation>
     </message>
     <message>
+        <source>Measure the delay</source>
+        <translation>Verzögerung messen</translation>
+    </message>
+    <message>
         <source>As the recipe says</source>
         <translation>Wie im Rezept</translation>
     </message>
@@ -1516,8 +1608,8 @@
         <translation>Schichtbeginn</translation>
     </message>
     <message>
-        <source>The oldest go first. Confirmed defects are always kept.</source>
-        <translation>Die ältesten werden zuerst gelöscht. Bestätigte Fehler bleiben immer erhalten.</translation>
+        <source>Every picture is kept while there is room. The plainest passes go first, and confirmed defects never.</source>
+        <translation>Jedes Bild bleibt, solange Platz ist. Die unauffälligsten Gutteile gehen zuerst, bestätigte Fehler nie.</translation>
     </message>
     <message>
         <source>Test the disk</source>
@@ -1682,6 +1774,14 @@ Fehler: {}</translation>
         <translation>Livebild</translation>
     </message>
     <message>
+        <source>Resolution</source>
+        <translation>Auflösung</translation>
+    </message>
+    <message>
+        <source>Forget the camera&apos;s settings</source>
+        <translation>Kamerawerte verwerfen</translation>
+    </message>
+    <message>
         <source>Exposure</source>
         <translation>Belichtung</translation>
     </message>
@@ -1728,6 +1828,18 @@ Fehler: {}</translation>
     <message>
         <source>The empty belt is known. If more than one part is in view, draw a zone around one. Then go to step 2.</source>
         <translation>Das leere Band ist bekannt. Sind mehrere Teile im Bild, zeichnen Sie eine Zone um eines. Dann weiter mit Schritt 2.</translation>
+    </message>
+    <message>
+        <source>Width and height, such as 1920x1080</source>
+        <translation>Breite und Höhe, etwa 1920x1080</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s best</source>
+        <translation>Die beste der Kamera</translation>
+    </message>
+    <message>
+        <source>Another resolution</source>
+        <translation>Andere Auflösung</translation>
     </message>
     <message>
         <source>Choose a folder of test pictures, with a sub-folder called good</source>
@@ -2046,6 +2158,42 @@ Fehler übersehen: {}</translation>
     <message>
         <source>The camera&apos;s pictures had a gap, in which parts may have gone by.</source>
         <translation>Die Kamerabilder hatten eine Lücke, in der Teile durchgelaufen sein können.</translation>
+    </message>
+    <message>
+        <source>The camera has shown nothing new since the last part. Check that it is not frozen, or bring a new part.</source>
+        <translation>Die Kamera zeigt seit dem letzten Teil nichts Neues. Prüfen Sie, ob sie eingefroren ist, oder legen Sie ein neues Teil ein.</translation>
+    </message>
+    <message>
+        <source>The picture has {} x {} pixels, and this recipe needs {} x {}. Check the camera&apos;s resolution.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The OPC UA certificate is valid until {}. Delete {}, restart the station, and trust the new certificate in each client.</source>
+        <translation>Das OPC-UA-Zertifikat ist bis {} gültig. Löschen Sie {}, starten Sie die Station neu und stufen Sie das neue Zertifikat in jedem Client als vertrauenswürdig ein.</translation>
+    </message>
+    <message>
+        <source>The OPC UA certificate was renewed. Trust {} in each client.</source>
+        <translation>Das OPC-UA-Zertifikat wurde erneuert. Stufen Sie {} in jedem Client als vertrauenswürdig ein.</translation>
+    </message>
+    <message>
+        <source>The date has jumped by {:+.0f} days. Nothing was deleted for that. Check the PC&apos;s clock.</source>
+        <translation>Das Datum ist um {:+.0f} Tage gesprungen. Deswegen wurde nichts gelöscht. Prüfen Sie die Uhr des PCs.</translation>
+    </message>
+    <message>
+        <source>The history of parts {} to {} is missing or damaged. Restore it from a backup.</source>
+        <translation>Der Verlauf der Teile {} bis {} fehlt oder ist beschädigt. Stellen Sie ihn aus einer Sicherung wieder her.</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s pictures arrive later than the delay allows for. Measure it again in Setup.</source>
+        <translation>Die Bilder kommen später an, als die Verzögerung vorsieht. Messen Sie sie unter Einrichten neu.</translation>
+    </message>
+    <message>
+        <source>The camera gave no new picture at the time of the trigger. Check the camera and its network.</source>
+        <translation>Die Kamera lieferte beim Trigger kein neues Bild. Prüfen Sie die Kamera und ihr Netzwerk.</translation>
+    </message>
+    <message>
+        <source>Nothing in view has changed, so the camera may be frozen. Wave a hand in view and try again.</source>
+        <translation>Im Bild hat sich nichts geändert, die Kamera könnte eingefroren sein. Bewegen Sie eine Hand durchs Bild und versuchen Sie es erneut.</translation>
     </message>
 </context>
 </TS>

@@ -60,6 +60,10 @@
         <translation>{}: {}。パス、アクセス権、空き容量、および他のプログラムで開いていないかを確認してください。</translation>
     </message>
     <message>
+        <source>The camera&apos;s address is incomplete. Write it as rtsp://USER:PASSWORD@HOST/PATH, in quotes.</source>
+        <translation>カメラのアドレスが不完全です。rtsp://USER:PASSWORD@HOST/PATH の形で、引用符で囲んで入力してください。</translation>
+    </message>
+    <message>
         <source>There is no source {}. Give a folder, a video, a camera number, or an rtsp:// or http:// address.</source>
         <translation>入力 {} がありません。フォルダー、動画、カメラ番号、または rtsp:// か http:// のアドレスを指定してください。</translation>
     </message>
@@ -82,6 +86,10 @@
     <message>
         <source>Folder {}</source>
         <translation>フォルダー {}</translation>
+    </message>
+    <message>
+        <source>Give the resolution as width and height, such as 1920x1080.</source>
+        <translation>解像度は 1920x1080 のように幅と高さで指定してください。</translation>
     </message>
     <message>
         <source>Summing good parts</source>
@@ -128,6 +136,10 @@
         <translation>MQTTブローカー {}:{} に接続できません。アドレス、ログイン情報、証明書を確認してください。{}</translation>
     </message>
     <message>
+        <source>The pass was taken back, since an alarm says that the station cannot see.</source>
+        <translation>ステーションが撮像できないというアラームが出ているため、OK 判定を取り消しました。</translation>
+    </message>
+    <message>
         <source>{} cannot listen on {}:{}. Check the address, and that no other program uses the port.</source>
         <translation>{} は {}:{} で待ち受けできません。アドレスと、他のプログラムがポートを使っていないか確認してください。</translation>
     </message>
@@ -154,6 +166,10 @@
     <message>
         <source>There are several cameras. Choose one of these serial numbers: {}</source>
         <translation>カメラが複数あります。次のシリアル番号から選んでください: {}</translation>
+    </message>
+    <message>
+        <source>Several USB cameras have this name. Choose one of these: {}</source>
+        <translation>同じ名前のUSBカメラが複数あります。次から選んでください: {}</translation>
     </message>
     <message>
         <source>The camera has no trigger input {}. Choose another input or another trigger.</source>
@@ -184,12 +200,20 @@
         <translation>カメラのドライバーに異常が発生したため、再起動しています。{}</translation>
     </message>
     <message>
-        <source>The file was removed before it was whole.</source>
-        <translation>書き込みが終わる前にファイルが削除されました。</translation>
-    </message>
-    <message>
         <source>The folder {} cannot be read: {}. Check the drive or the network.</source>
         <translation>フォルダー {} を読み込めません: {}。ドライブまたはネットワークを確認してください。</translation>
+    </message>
+    <message>
+        <source>The file was not written to its end. Check the camera and its disk.</source>
+        <translation>ファイルが最後まで書き込まれていません。カメラとそのディスクを確認してください。</translation>
+    </message>
+    <message>
+        <source>Pictures were written over or removed before they could be read. Have the camera number its files.</source>
+        <translation>読み込む前に画像が上書きまたは削除されました。カメラのファイル名に連番を付けてください。</translation>
+    </message>
+    <message>
+        <source>This picture repeats an earlier one, so the camera is frozen. Switch it off and on.</source>
+        <translation>以前と同じ画像です。カメラがフリーズしています。電源を入れ直してください。</translation>
     </message>
     <message>
         <source>{} cannot be played. Choose an MP4 or AVI file.</source>
@@ -352,6 +376,26 @@
         <translation>検査中</translation>
     </message>
     <message>
+        <source>Cover the lens quickly on NOW:</source>
+        <translation>「今」でレンズを素早く覆ってください:</translation>
+    </message>
+    <message>
+        <source>Uncover it quickly on NOW:</source>
+        <translation>「今」で覆いを素早く外してください:</translation>
+    </message>
+    <message>
+        <source>The three delays differ: {} ms. Try again; if they still do, the network is too slow.</source>
+        <translation>3 回の遅延がばらついています: {} ms。もう一度試してください。同じ場合はネットワークが遅すぎます。</translation>
+    </message>
+    <message>
+        <source>NOW</source>
+        <translation>今</translation>
+    </message>
+    <message>
+        <source>The picture did not change. Cover the whole lens with a hand or a card, and try again.</source>
+        <translation>画像が変化しませんでした。手やカードでレンズ全体を覆って、もう一度試してください。</translation>
+    </message>
+    <message>
         <source>The camera is not answering.</source>
         <translation>カメラが応答しません。</translation>
     </message>
@@ -402,6 +446,14 @@
     <message>
         <source>The score could not be worked out. Restart the station, or teach again.</source>
         <translation>スコアを計算できませんでした。装置を再起動するか、学習し直してください。</translation>
+    </message>
+    <message>
+        <source>The picture is too blurred to judge. Check the focus, the lens and the exposure time.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Something else is in view, at {:.0f}, {:.0f}. Take it away, and keep the parts apart.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Much darker than the good parts. Check the lamp.</source>
@@ -480,6 +532,10 @@
         <translation>このレシピは別のカメラで学習されています。良品を {} 個流してしきい値を確認するか、学習し直してください。</translation>
     </message>
     <message>
+        <source>The camera takes {} x {}, as the recipe was taught. Teach again to change that.</source>
+        <translation>カメラは学習時と同じ {} x {} で撮影します。変更するには学習し直してください。</translation>
+    </message>
+    <message>
         <source>resolution</source>
         <translation>解像度</translation>
     </message>
@@ -556,6 +612,14 @@
         <translation>点検は時間切れで終了しました。ワークのカウントを再開しています。</translation>
     </message>
     <message>
+        <source>The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long.</source>
+        <translation>カメラに必要な遅延は {} ms で、設定は {} ms です。その間、部品を視野内に留めてください。</translation>
+    </message>
+    <message>
+        <source>Only a network camera has a delay to measure. Choose one first.</source>
+        <translation>遅延を測定できるのはネットワークカメラだけです。先に選んでください。</translation>
+    </message>
+    <message>
         <source>Choose a source first.</source>
         <translation>先に入力を選んでください。</translation>
     </message>
@@ -612,6 +676,10 @@
         <translation>空のコンベアの画像を使えません。ゾーンを画像内に収めて、登録し直してください。</translation>
     </message>
     <message>
+        <source>The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it. Change the belt&apos;s colour, the light or the zone, and show the empty belt again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>the disk is not answering</source>
         <translation>ディスクが応答しません</translation>
     </message>
@@ -630,6 +698,10 @@
     <message>
         <source>The inspection is not answering.</source>
         <translation>検査処理が応答しません。</translation>
+    </message>
+    <message>
+        <source>Files that were in the folder already are judged as backlog. Review has them; the PLC is not told.</source>
+        <translation>フォルダーに元からあったファイルは滞留分として判定します。履歴に残りますが、PLC には送りません。</translation>
     </message>
     <message>
         <source>Exporting</source>
@@ -740,6 +812,10 @@
         <translation>良品画像は別の設定で撮影されています。撮影し直してください。</translation>
     </message>
     <message>
+        <source>The camera has no resolution of {} x {}. It now takes {} x {}.</source>
+        <translation>このカメラには {} x {} の解像度がありません。{} x {} で撮影します。</translation>
+    </message>
+    <message>
         <source>&apos;{}&apos; has changes that are not saved. Save or discard them first.</source>
         <translation>「{}」に未保存の変更があります。先に保存するか破棄してください。</translation>
     </message>
@@ -812,6 +888,10 @@
         <translation>ファイルを読み込めません: {}。存在とアクセス権を確認してください。</translation>
     </message>
     <message>
+        <source>The file holds several pictures. Save each as a file of its own.</source>
+        <translation>ファイルに複数の画像が入っています。1 枚ずつ別のファイルに保存してください。</translation>
+    </message>
+    <message>
         <source>The file is cut off or damaged. Take or copy the picture again.</source>
         <translation>ファイルが途切れているか壊れています。撮影またはコピーし直してください。</translation>
     </message>
@@ -858,6 +938,10 @@
     <message>
         <source>give the host alone, since the port has its own setting</source>
         <translation>ホストのみを指定してください。ポートは別の設定です</translation>
+    </message>
+    <message>
+        <source>A network camera&apos;s pictures arrive late, so a trigger could get the part before. Measure the delay in Setup, or state it as trigger_delay_ms.</source>
+        <translation>ネットワークカメラの画像は遅れて届くため、トリガーで前の部品が写るおそれがあります。設定で遅延を測定するか、trigger_delay_ms を指定してください。</translation>
     </message>
     <message>
         <source>give the times at which shifts begin, such as 06:00, 14:00, 22:00</source>
@@ -1264,6 +1348,10 @@
         <translation>学習</translation>
     </message>
     <message>
+        <source>BACKLOG</source>
+        <translation>滞留分</translation>
+    </message>
+    <message>
         <source>Lot {}</source>
         <translation>ロット {}</translation>
     </message>
@@ -1408,6 +1496,10 @@
         <translation>入力を選ぶ</translation>
     </message>
     <message>
+        <source>Measure the delay</source>
+        <translation>遅延を測定</translation>
+    </message>
+    <message>
         <source>As the recipe says</source>
         <translation>レシピに従う</translation>
     </message>
@@ -1516,8 +1608,8 @@
         <translation>シフトの開始時刻</translation>
     </message>
     <message>
-        <source>The oldest go first. Confirmed defects are always kept.</source>
-        <translation>古いものから削除します。確認済みの欠陥は削除しません。</translation>
+        <source>Every picture is kept while there is room. The plainest passes go first, and confirmed defects never.</source>
+        <translation>空きがある限りすべての画像を保存します。明らかな良品から先に削除し、確認済みの欠陥は削除しません。</translation>
     </message>
     <message>
         <source>Test the disk</source>
@@ -1682,6 +1774,14 @@ Defects: {}</source>
         <translation>ライブ表示</translation>
     </message>
     <message>
+        <source>Resolution</source>
+        <translation>解像度</translation>
+    </message>
+    <message>
+        <source>Forget the camera&apos;s settings</source>
+        <translation>カメラ設定を破棄</translation>
+    </message>
+    <message>
         <source>Exposure</source>
         <translation>露光</translation>
     </message>
@@ -1728,6 +1828,18 @@ Defects: {}</source>
     <message>
         <source>The empty belt is known. If more than one part is in view, draw a zone around one. Then go to step 2.</source>
         <translation>空のコンベアを登録しました。ワークが複数写る場合は、1個を囲むゾーンを描きます。その後、手順2へ進みます。</translation>
+    </message>
+    <message>
+        <source>Width and height, such as 1920x1080</source>
+        <translation>幅と高さ（例: 1920x1080）</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s best</source>
+        <translation>カメラの最高解像度</translation>
+    </message>
+    <message>
+        <source>Another resolution</source>
+        <translation>その他の解像度</translation>
     </message>
     <message>
         <source>Choose a folder of test pictures, with a sub-folder called good</source>
@@ -2046,6 +2158,42 @@ Defects missed: {}</source>
     <message>
         <source>The camera&apos;s pictures had a gap, in which parts may have gone by.</source>
         <translation>カメラの画像が途切れました。その間にワークが通過した可能性があります。</translation>
+    </message>
+    <message>
+        <source>The camera has shown nothing new since the last part. Check that it is not frozen, or bring a new part.</source>
+        <translation>前の部品から画像に変化がありません。カメラがフリーズしていないか確認するか、新しい部品を置いてください。</translation>
+    </message>
+    <message>
+        <source>The picture has {} x {} pixels, and this recipe needs {} x {}. Check the camera&apos;s resolution.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The OPC UA certificate is valid until {}. Delete {}, restart the station, and trust the new certificate in each client.</source>
+        <translation>OPC UA 証明書の有効期限は {} です。{} を削除してステーションを再起動し、各クライアントで新しい証明書を信頼済みにしてください。</translation>
+    </message>
+    <message>
+        <source>The OPC UA certificate was renewed. Trust {} in each client.</source>
+        <translation>OPC UA 証明書を更新しました。各クライアントで {} を信頼済みにしてください。</translation>
+    </message>
+    <message>
+        <source>The date has jumped by {:+.0f} days. Nothing was deleted for that. Check the PC&apos;s clock.</source>
+        <translation>日付が {:+.0f} 日ずれました。これによる削除は行っていません。PC の時計を確認してください。</translation>
+    </message>
+    <message>
+        <source>The history of parts {} to {} is missing or damaged. Restore it from a backup.</source>
+        <translation>部品 {}～{} の履歴が見つからないか、破損しています。バックアップから復元してください。</translation>
+    </message>
+    <message>
+        <source>The camera&apos;s pictures arrive later than the delay allows for. Measure it again in Setup.</source>
+        <translation>画像の到着が設定した遅延より遅れています。設定で測定し直してください。</translation>
+    </message>
+    <message>
+        <source>The camera gave no new picture at the time of the trigger. Check the camera and its network.</source>
+        <translation>トリガーの時点でカメラから新しい画像が届きませんでした。カメラとネットワークを確認してください。</translation>
+    </message>
+    <message>
+        <source>Nothing in view has changed, so the camera may be frozen. Wave a hand in view and try again.</source>
+        <translation>画像に変化がなく、カメラがフリーズしている可能性があります。視野内で手を振ってから、もう一度試してください。</translation>
     </message>
 </context>
 </TS>

@@ -59,7 +59,15 @@ for number, kind in enumerate([None, DefectKind.MISSING_HOLE, None, DefectKind.S
     halved(INCOMING / f"{number}.jpg", LINE.part(30 + number, kind).pixels)
 (INCOMING / "5.jpg").write_bytes(b"no picture")
 session = Session()
-session.change_settings({"name": "Presse 3", "modbus.port": 5021, "keep.days": 36_500, "keep.picture_days": 36_500, "recipes.7": str(RECIPE)})
+session.change_settings(
+    {
+        "name": "Presse 3",
+        "modbus.port": 5021,
+        "keep.days": 36_500,
+        "keep.picture_days": 36_500,
+        "recipes.7": str(RECIPE),
+    }
+)
 session.library.open(RECIPE)
 settle(lambda: session.bench.draft.recipe)
 session.station.set_lot("L-2027")

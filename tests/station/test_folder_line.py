@@ -5,6 +5,7 @@ import shutil
 import time
 from pathlib import Path
 
+import cv2
 import pytest
 from support import encoded, save, stored_parts, wait_for, write_parts
 
@@ -123,3 +124,15 @@ def test_a_judged_file_that_is_moved_to_a_sub_folder_is_no_new_part(watched, sha
     time.sleep(0.3)
     save(share / "2.png", good(2))
     assert [Path(part.image).name for part in stored_parts(2)] == ["1.png", "2.png"]
+
+
+def test_while_an_alarm_says_that_the_station_cannot_see_no_pass_shows(watched, share):
+    _, plc = watched()
+    save(share / "sharp.png", good(0))
+    plc.until(lambda report: report.ok)
+    write_parts(share, (cv2.GaussianBlur(good(number), (0, 0), 5) for number in range(1, 7)))
+    plc.until(lambda report: report.alarm)
+    stored_parts(7)
+    assert [plc.collect().fault for _ in range(7)] == [True] * 7
+    save(share / "sharp again.png", good(7))
+    assert ((result := plc.collect()).ok, result.alarm) == (True, False)
