@@ -72,7 +72,7 @@ def _on_windows(path: Path) -> Share | None:
 
 
 def _is_mapped(drive: str) -> bool:
-    return sys.platform == "win32" and ctypes.windll.kernel32.GetDriveTypeW(f"{drive}\\") == _DRIVE_REMOTE
+    return sys.platform == "win32" and int(ctypes.windll.kernel32.GetDriveTypeW(f"{drive}\\")) == _DRIVE_REMOTE
 
 
 def _windows_setting(name: str, default: int) -> float:
