@@ -9,7 +9,7 @@ _LOGIN = rf"(?<![\w-])(?![a-z]:[/\\])[a-z][\w.-]*:.*@|//[^/]*:.*@|[?&;/_]{_PASSW
 _ADDRESS = r"(?<![\w/\\])(?:[a-z]{3,}[:;][/\\]|(?:rt|ht)\w{1,4}//)"
 _IN_TEXT = re.compile(
     rf"""\b(?P<scheme>\w{{3,}}):/+(?P<rest>[^\s/@]*:[^@\n]*@\S*|\S*[@=?]\S*)
-       | \S*{_PASSWORD_FIELD}\S*""",
+       | (?<!\S)\S*{_PASSWORD_FIELD}\S*""",
     re.IGNORECASE | re.VERBOSE,
 )
 

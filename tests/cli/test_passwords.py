@@ -8,6 +8,7 @@ import shlex
 import pytest
 from peers import MjpegCamera
 
+from ism_desktop.core.passwords import scrubbed
 from ism_desktop.devices.simulation import Simulation
 from ism_desktop.storage.logs import log_file, start_logging
 from ism_desktop.storage.settings import read_settings
@@ -154,3 +155,7 @@ def test_a_password_need_not_be_on_any_command_line(command, recipe, tmp_path, m
     stored = command("settings", "source=-")
     assert read_settings().source.address == address
     assert leaks(result, tmp_path / "home") + leaks(stored, tmp_path / "home") == []
+
+
+def test_a_very_long_word_is_logged_whole_and_loses_only_its_password():
+    assert scrubbed(f"{'x' * 1_000_000} /video?pwd=qqq") == f"{'x' * 1_000_000} …"
