@@ -38,8 +38,6 @@ def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
         notes.append(
             tr("These defects are hard to tell from good parts; add more like them: {}.").format(_names(taught.missed))
         )
-    if settings.belt and not settings.belt.part_area:
-        notes.append(tr("The parts do not stand out from the empty belt, so the automatic trigger would miss them."))
     view = settings.view
     if any(e.clicks for e in taught.missed) and view.shrink >= _SHRINK_THAT_HIDES and view.framing.detail < MAX_DETAIL:
         detail = min(MAX_DETAIL, math.ceil(view.framing.detail * view.shrink / _SHRINK_THAT_SHOWS))

@@ -1,5 +1,6 @@
 """Take a lesson's pictures through the lens and the network."""
 
+import contextlib
 import math
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -73,10 +74,9 @@ def plan_belt(lesson: Lesson) -> Belt | None:
     """What the automatic trigger needs, once the empty belt has been shown."""
     if not lesson.empty:
         return None
-    good = (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]
     try:
         empty = [example_pixels(example) for example in lesson.empty[-_EMPTY_PICTURES:]]
-        return learn_belt(empty, lesson.zone, map(example_pixels, good))
+        return learn_belt(empty, lesson.zone, _some_good(lesson))
     except (BadPicture, ValueError, cv2.error) as error:
         raise Refusal(tr("The empty belt cannot be used. Show it again, with the zone inside the picture.")) from error
 
@@ -85,14 +85,21 @@ def plan_trigger(lesson: Lesson) -> Belt | None:
     """The belt for a version to save. Raises `Refusal` if the automatic trigger could not find these parts on it."""
     if (belt := plan_belt(lesson)) is None:
         return None
-    good = (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]
-    if (whole := sum(belt.shows_whole(example_pixels(example)) for example in good)) < _LEAST_WHOLE * len(good):
+    whole = [belt.shows_whole(pixels) for pixels in _some_good(lesson)]
+    if sum(whole) < _LEAST_WHOLE * len(whole):
         text = tr(
             "The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it."
             " Change the belt's colour, the light or the zone, and show the empty belt again."
         )
-        raise Refusal(text.format(whole, len(good)))
+        raise Refusal(text.format(sum(whole), len(whole)))
     return belt
+
+
+def _some_good(lesson: Lesson) -> Iterator[Pixels]:
+    """Those that cannot be read are named by the teaching that follows."""
+    for example in (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]:
+        with contextlib.suppress(BadPicture):
+            yield example_pixels(example)
 
 
 @dataclass(frozen=True, eq=False)

@@ -108,6 +108,7 @@ class Teacher:
                     "Remove some."
                 ).format(MAX_DEFECT_PICTURES, lessons.MAX_PICTURES, len(lesson.bad), len(lesson.examples))
             )
+        belt = plan_trigger(lesson) if thorough else None
         good = self._good_parts(lesson, progress)
         bad, defects, notes = self._defects(good, lesson.bad, progress)
         trial = tune(good.left_out, defects, progress) if thorough else try_choices(good.left_out, defects, [PRIOR])[0]
@@ -142,7 +143,7 @@ class Teacher:
             probe_scores=(),
             summary=summary,
             normal=good.normal,
-            belt=plan_trigger(usable) if thorough else None,
+            belt=belt,
             camera=lesson.camera,
             quality=good.quality,
             surroundings=good.surroundings,

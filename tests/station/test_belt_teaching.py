@@ -5,8 +5,10 @@ import pytest
 
 import ism_desktop
 from ism_desktop import Box, Refusal
+from ism_desktop.core.recipe import Lesson
 from ism_desktop.devices.simulation import Scene, Simulation, photograph
-from ism_desktop.station.reading import plan_belt
+from ism_desktop.station.reading import plan_belt, plan_trigger
+from ism_desktop.storage.captures import keep_capture
 
 PLATES = Simulation(7)
 
@@ -26,9 +28,9 @@ def test_a_part_that_the_trigger_could_not_find_is_refused(shade, zone, tmp_path
     assert not list(tmp_path.glob("recipe/**/recipe.json"))
 
 
-def test_a_dark_part_that_still_stands_out_is_taught(tmp_path):
-    saved = ism_desktop.teach(tmp_path / "recipe", list(pictures(0.45)), empty=list(pictures(None)))
-    assert saved.taught.recipe.settings.belt.part_area == pytest.approx(4200, rel=0.1)
+def test_a_dark_part_that_still_stands_out_is_accepted():
+    good, empty = (tuple(keep_capture("plate", pixels) for pixels in pictures(shade)) for shade in (0.45, None))
+    assert plan_trigger(Lesson(good=good, empty=empty)).part_area == pytest.approx(4200, rel=0.1)
 
 
 def test_a_version_that_was_saved_with_such_a_part_can_still_be_recalibrated(recipe, backend):

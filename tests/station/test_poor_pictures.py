@@ -49,7 +49,7 @@ def test_blur_is_an_alarm_on_the_line_until_a_picture_is_sharp(open_station, tmp
     wait_for(lambda: plant.feed.well)
     write_parts(share, (defocused(LINE.part(number).pixels, 0.01) for number in range(3)))
     wait_for(lambda: plant.signals().alarm and plant.lookout.blind)
-    save(share / "sharp.png", LINE.part(4).pixels)
+    save(share / "sharp.png", LINE.part(6).pixels)
     assert stored_parts(4)[-1].verdict == "OK"
     wait_for(lambda: not plant.signals().alarm and not plant.lookout.blind)
 

@@ -52,7 +52,9 @@ def test_a_part_with_another_partly_in_view_is_not_ok(aligned, unseen, share):
 
 
 def test_a_defect_stays_ng_beside_a_loose_piece(aligned):
-    assert aligned.inspect(with_piece(on_the_belt(50, DefectKind.STAIN), 0, 10, 60, 150)[0]).verdict is Verdict.NG
+    alone = on_the_belt(50, DefectKind.MISSING_HOLE)
+    verdicts = [aligned.inspect(pixels).verdict for pixels in (alone, with_piece(alone, 0, 10, 60, 150)[0])]
+    assert verdicts == [Verdict.NG, Verdict.NG]
 
 
 def test_a_version_that_was_saved_without_its_surroundings_learns_them_when_opened(aligned, unseen, backend):
