@@ -6,15 +6,8 @@ import numpy as np
 SIZE = 900, 700
 
 
-def cut_out(pixels):
-    """A part that was photographed on white, with an opacity as its fourth channel."""
-    solid = cv2.morphologyEx((pixels.min(axis=2) < 225).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    outline = max(cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
-    return np.dstack([pixels, cv2.GaussianBlur(cv2.fillPoly(np.zeros_like(solid), [outline], 255), (3, 3), 0)])
-
-
-def plate(simulation, number, defect=None):
-    drawn = simulation.plate(number, defect)
+def plate(simulation, number):
+    drawn = simulation.plate(number)
     return cv2.convertScaleAbs(np.dstack([drawn.colours, 255 * drawn.solid]))
 
 

@@ -23,7 +23,7 @@ _COARSE_NOISE = 1.4
 @dataclass(frozen=True, eq=False)
 class Sharpness:
     values: Array
-    """Of the finest detail; of the grain; of the edges in each direction, which motion blurs unequally; of all edges."""
+    """Of the finest detail; of the grain; of the edges in each direction, which motion blurs unequally; of all."""
     layout: Array
     """The coarse pattern of light and dark, which blur leaves alone: int8, of length 127."""
 

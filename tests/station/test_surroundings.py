@@ -1,18 +1,19 @@
 import re
 from dataclasses import replace
 
+import cv2
 import pytest
 from scattered import plate, scattered, with_neighbour, with_piece
 
 import ism_desktop
 from ism_desktop import Verdict
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulation import Simulation
 
 LINE = Simulation(3)
 
 
-def on_the_belt(number, defect=None):
-    return scattered(plate(LINE, number, defect), number, furnished=True)
+def on_the_belt(number):
+    return scattered(plate(LINE, number), number, furnished=True)
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +53,8 @@ def test_a_part_with_another_partly_in_view_is_not_ok(aligned, unseen, share):
 
 
 def test_a_defect_stays_ng_beside_a_loose_piece(aligned):
-    alone = on_the_belt(50, DefectKind.MISSING_HOLE)
+    burnt = cv2.circle(plate(LINE, 50), (100, 140), 30, (20, 20, 20, 255), cv2.FILLED)
+    alone = scattered(burnt, 50, furnished=True)
     verdicts = [aligned.inspect(pixels).verdict for pixels in (alone, with_piece(alone, 0, 10, 60, 150)[0])]
     assert verdicts == [Verdict.NG, Verdict.NG]
 
