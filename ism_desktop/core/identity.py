@@ -55,7 +55,7 @@ def looks_the_same(belt: Belt, earlier: Portrait, blob: Blob, pixels: Pixels) ->
         return False
     new = warp(new, offset, size_of(new))
     wide = (max(old.shape) // 4 | 1,) * 2
-    new *= (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
+    new = new * (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
     tolerance = _NOISE_GREYS + _EDGE_SHARE * cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     # The belt shows around the thing and through its holes, and need not be the same piece of belt.
     ground = np.median(np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]]), axis=0)

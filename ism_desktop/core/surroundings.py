@@ -95,7 +95,8 @@ def _distances(view: View, located: Located, size: tuple[int, int]) -> Array:
     # A thing that touches the part is in its outline, and only as far as the box does the network see it.
     part = cv2.fillPoly(np.zeros(size[::-1], np.uint8), [outline], 1) & _drawn([view.pose.box], to_small, size)
     covered = part | _drawn(view.framing.ignored, to_small, size)
-    return cv2.convertScaleAbs(cv2.distanceTransform(1 - covered, cv2.DIST_L2, 3))
+    distances: Array = cv2.convertScaleAbs(cv2.distanceTransform(1 - covered, cv2.DIST_L2, 3))
+    return distances
 
 
 def _unwatched(view: View, size: tuple[int, int]) -> Array:
@@ -127,7 +128,8 @@ def _background(smalls: Array, distances: Array) -> Array:
     evened.sort(axis=0)
     counts = clear.sum(axis=0)
     median = np.take_along_axis(evened, ((counts - 1).clip(min=0) // 2)[None, ..., None], axis=0)[0]
-    return cv2.inpaint(median, (counts < enough).astype(np.uint8), 3, cv2.INPAINT_NS)
+    filled: Array = cv2.inpaint(median, (counts < enough).astype(np.uint8), 3, cv2.INPAINT_NS)
+    return filled
 
 
 def _by_place(deviations: Array, far: Array) -> Array:
@@ -167,7 +169,8 @@ def _widened(values: Array) -> Array:
 
 
 def _second_highest(maps: Array) -> Array:
-    highest = second = np.zeros_like(maps[0])
+    second: Array = np.zeros_like(maps[0])
+    highest = second
     for each in maps:
         highest, second = np.maximum(highest, each), np.maximum(second, np.minimum(highest, each))
     return second
