@@ -260,10 +260,6 @@
         <translation>Diese Fehler sind schwer von Gutteilen zu unterscheiden; fügen Sie ähnliche hinzu: {}.</translation>
     </message>
     <message>
-        <source>The parts do not stand out from the empty belt, so the automatic trigger would miss them.</source>
-        <translation>Die Teile heben sich nicht vom leeren Band ab; der automatische Trigger würde sie übersehen.</translation>
-    </message>
-    <message>
         <source>The pictures are shrunk {:.0f} times, so these defects may be too small to see. Teach with detail {} (about {:.0f} times as long for each part), or with a smaller region.</source>
         <translation>Die Bilder werden {:.0f}-fach verkleinert, diese Fehler sind evtl. zu klein. Wählen Sie Detailstufe {} (etwa {:.0f}-fache Zeit je Teil) oder einen kleineren Bereich.</translation>
     </message>
@@ -449,11 +445,11 @@
     </message>
     <message>
         <source>The picture is too blurred to judge. Check the focus, the lens and the exposure time.</source>
-        <translation type="unfinished"></translation>
+        <translation>Das Bild ist zu unscharf für eine Prüfung. Prüfen Sie Fokus, Objektiv und Belichtungszeit.</translation>
     </message>
     <message>
         <source>Something else is in view, at {:.0f}, {:.0f}. Take it away, and keep the parts apart.</source>
-        <translation type="unfinished"></translation>
+        <translation>Bei {:.0f}, {:.0f} ist noch etwas im Bild. Entfernen Sie es und halten Sie Abstand zwischen den Teilen.</translation>
     </message>
     <message>
         <source>Much darker than the good parts. Check the lamp.</source>
@@ -677,7 +673,7 @@
     </message>
     <message>
         <source>The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it. Change the belt&apos;s colour, the light or the zone, and show the empty belt again.</source>
-        <translation type="unfinished"></translation>
+        <translation>Das Teil hebt sich nur in {} von {} Bildern vom leeren Band ab; der automatische Trigger würde es übersehen. Ändern Sie Bandfarbe, Licht oder Zone und zeigen Sie das leere Band erneut.</translation>
     </message>
     <message>
         <source>the disk is not answering</source>
@@ -2165,7 +2161,7 @@ Fehler übersehen: {}</translation>
     </message>
     <message>
         <source>The picture has {} x {} pixels, and this recipe needs {} x {}. Check the camera&apos;s resolution.</source>
-        <translation type="unfinished"></translation>
+        <translation>Das Bild hat {} x {} Pixel, das Rezept braucht {} x {}. Prüfen Sie die Auflösung der Kamera.</translation>
     </message>
     <message>
         <source>The OPC UA certificate is valid until {}. Delete {}, restart the station, and trust the new certificate in each client.</source>

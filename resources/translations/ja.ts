@@ -260,10 +260,6 @@
         <translation>次の欠陥は良品と区別しにくいため、似た例を追加してください: {}。</translation>
     </message>
     <message>
-        <source>The parts do not stand out from the empty belt, so the automatic trigger would miss them.</source>
-        <translation>ワークを空のコンベアと区別できないため、自動トリガーでは検出できません。</translation>
-    </message>
-    <message>
         <source>The pictures are shrunk {:.0f} times, so these defects may be too small to see. Teach with detail {} (about {:.0f} times as long for each part), or with a smaller region.</source>
         <translation>画像を1/{:.0f}に縮小しているため、欠陥が小さすぎる可能性があります。精細度を {} にする（処理時間は約{:.0f}倍）か、領域を狭めてください。</translation>
     </message>
@@ -449,11 +445,11 @@
     </message>
     <message>
         <source>The picture is too blurred to judge. Check the focus, the lens and the exposure time.</source>
-        <translation type="unfinished"></translation>
+        <translation>画像がぼけていて判定できません。ピント、レンズ、露光時間を確認してください。</translation>
     </message>
     <message>
         <source>Something else is in view, at {:.0f}, {:.0f}. Take it away, and keep the parts apart.</source>
-        <translation type="unfinished"></translation>
+        <translation>座標 {:.0f}, {:.0f} に別の物が写っています。取り除き、ワークの間隔を空けてください。</translation>
     </message>
     <message>
         <source>Much darker than the good parts. Check the lamp.</source>
@@ -677,7 +673,7 @@
     </message>
     <message>
         <source>The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it. Change the belt&apos;s colour, the light or the zone, and show the empty belt again.</source>
-        <translation type="unfinished"></translation>
+        <translation>ワークを空のコンベアと区別できた画像は {} 枚（全 {} 枚中）のみで、自動トリガーでは見逃します。コンベアの色、照明、ゾーンのいずれかを変更し、空のコンベアを登録し直してください。</translation>
     </message>
     <message>
         <source>the disk is not answering</source>
@@ -2165,7 +2161,7 @@ Defects missed: {}</source>
     </message>
     <message>
         <source>The picture has {} x {} pixels, and this recipe needs {} x {}. Check the camera&apos;s resolution.</source>
-        <translation type="unfinished"></translation>
+        <translation>画像は {} x {} 画素ですが、このレシピには {} x {} 画素が必要です。カメラの解像度を確認してください。</translation>
     </message>
     <message>
         <source>The OPC UA certificate is valid until {}. Delete {}, restart the station, and trust the new certificate in each client.</source>
