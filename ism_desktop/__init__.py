@@ -22,23 +22,23 @@ os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp|analy
 
 if TYPE_CHECKING:
     from ism_desktop.core.errors import Refusal
-    from ism_desktop.core.limit import LimitRule
+    from ism_desktop.core.method.limit import LimitRule
+    from ism_desktop.core.method.subspace import ImprovedSubspace
     from ism_desktop.core.records import Box, Verdict
-    from ism_desktop.core.subspace import ImprovedSubspace
-    from ism_desktop.station.acceptance import evaluate
-    from ism_desktop.station.folder_teaching import teach
-    from ism_desktop.station.opening import load
+    from ism_desktop.evaluation.acceptance import evaluate
+    from ism_desktop.teaching.from_files import teach
+    from ism_desktop.teaching.loading import load
 
 __all__ = ["Box", "ImprovedSubspace", "LimitRule", "Refusal", "Verdict", "evaluate", "load", "teach"]
 _MODULES = {
     "Box": "core.records",
-    "ImprovedSubspace": "core.subspace",
-    "LimitRule": "core.limit",
+    "ImprovedSubspace": "core.method.subspace",
+    "LimitRule": "core.method.limit",
     "Refusal": "core.errors",
     "Verdict": "core.records",
-    "evaluate": "station.acceptance",
-    "load": "station.opening",
-    "teach": "station.folder_teaching",
+    "evaluate": "evaluation.acceptance",
+    "load": "teaching.loading",
+    "teach": "teaching.from_files",
 }
 
 

@@ -4,17 +4,17 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
-from peers import CLOCK, Plc, free_port
-from support import save, write_parts
 
 import ism_desktop
 from ism_desktop import cli
 from ism_desktop.core.records import Box
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.station.backend import open_backend
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
+from ism_desktop.inspection.backend import open_backend
 from ism_desktop.station.station import Station
 from ism_desktop.storage.settings import StationSettings, changed
+from tests.rigs.peers import CLOCK, Plc, free_port
+from tests.support import save, write_parts
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Parallel workers get a core each, or their networks' threads would fight.

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ism_desktop.storage import history_search
-from ism_desktop.storage.history import history_folder, reading
+from ism_desktop.storage.history import queries
+from ism_desktop.storage.history.database import history_folder, reading
 from ism_desktop.storage.pictures import encode_png
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def stored_parts(count=0, timeout_s=30, **which):
 
     def enough():
         with reading(history_folder()) as database:
-            found = list(history_search.parts(database, history_search.Filter(**which)))
+            found = list(queries.parts(database, queries.Filter(**which)))
         return len(found) >= count and [found]
 
     return wait_for(enough, timeout_s)[0]
@@ -82,6 +82,4 @@ def stored_parts(count=0, timeout_s=30, **which):
 
 def audit_events():
     with reading(history_folder()) as database:
-        return [
-            f"{event}: {detail}" for _, _, event, detail in history_search.audit_log(database, history_search.Filter())
-        ]
+        return [f"{event}: {detail}" for _, _, event, detail in queries.audit_log(database, queries.Filter())]

@@ -13,11 +13,11 @@ import venv
 from pathlib import Path
 
 import pytest
-from peers import program
-from support import ROOT, python, stored_parts
 
 from ism_desktop.core.progress import silent
 from ism_desktop.storage.weights import FILE, find_weights
+from tests.rigs.peers import program
+from tests.support import ROOT, python, stored_parts
 
 WINDOW = """
 from PySide6.QtWidgets import QApplication

@@ -7,8 +7,8 @@ from dataclasses import asdict, astuple, fields
 import numpy as np
 
 from ism_desktop.cli.console import check_output, json_beginning, progress_bar, write_json
-from ism_desktop.station.accuracy import Figures, measure
-from ism_desktop.station.backend import open_backend
+from ism_desktop.evaluation.accuracy import Figures, measure
+from ism_desktop.inspection.backend import open_backend
 
 
 def run(options: argparse.Namespace) -> int:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ism_desktop.cli.discretion import DiscreetParser
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.limit import LimitRule
-from ism_desktop.core.part import Correction, Purpose
+from ism_desktop.core.imaging.preprocessing import MAX_DETAIL
+from ism_desktop.core.method.limit import LimitRule
+from ism_desktop.core.part_result import Correction, Purpose
 from ism_desktop.core.records import Box, Verdict
 from ism_desktop.core.source_choice import TriggerMode
 from ism_desktop.core.times import parse_time
-from ism_desktop.core.view import MAX_DETAIL
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -15,11 +15,11 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Lesson
 from ism_desktop.core.records import Spot
-from ism_desktop.station import lessons
-from ism_desktop.station.inspector import Inspector
-from ism_desktop.station.teacher import Teacher
+from ism_desktop.inspection.inspector import Inspector
 from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.pictures import read_frame
+from ism_desktop.teaching import training_sets
+from ism_desktop.teaching.teacher import Teacher
 
 _WARM_UP, _FRAMES, _LEAST_FRAMES, _ENOUGH_S = 5, 300, 20, 10
 
@@ -87,9 +87,11 @@ def _time_click(teacher: Teacher, lesson: Lesson, file: Path, spot: Spot, progre
     """As in the window: the lesson is open and fitted, and then one more defect is clicked."""
     teacher.preview(lesson, progress)
     start = time.perf_counter()
-    clicked = replace(lessons.gather([file])[0][0], clicks=(spot,))
+    clicked = replace(training_sets.gather([file])[0][0], clicks=(spot,))
     # The good pile stays as it is even if it holds this picture: a change of label is more than a click.
     teacher.preview(
-        replace(lessons.add(lesson, lessons.Pile.BAD, [clicked]), good=lesson.good, unsorted=lesson.unsorted)
+        replace(
+            training_sets.add(lesson, training_sets.Pile.BAD, [clicked]), good=lesson.good, unsorted=lesson.unsorted
+        )
     )
     return time.perf_counter() - start

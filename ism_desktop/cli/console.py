@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress
-from ism_desktop.station.opening import OpenRecipe, load
 from ism_desktop.storage.files import write_atomically
 from ism_desktop.storage.listing import READABLE_SUFFIXES
+from ism_desktop.teaching.loading import OpenRecipe, load
 
 
 @contextmanager

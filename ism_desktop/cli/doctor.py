@@ -6,7 +6,7 @@ import logging
 from ism_desktop.cli.console import progress_bar
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.passwords import scrubbed
-from ism_desktop.station.checkup import CHECKS
+from ism_desktop.station.doctor import CHECKS
 
 
 def run(options: argparse.Namespace) -> int:

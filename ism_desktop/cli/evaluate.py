@@ -3,8 +3,8 @@
 import argparse
 
 from ism_desktop.cli.console import check_output, open_recipe, progress_bar
-from ism_desktop.station.acceptance import evaluate
-from ism_desktop.station.evaluation import Evaluation
+from ism_desktop.evaluation.acceptance import evaluate
+from ism_desktop.evaluation.outcomes import Evaluation
 from ism_desktop.storage.files import write_atomically
 
 

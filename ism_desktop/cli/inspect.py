@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ism_desktop.cli.console import check_output, header_of, open_recipe, progress_bar
-from ism_desktop.core import overlay
+from ism_desktop.core.imaging import overlay
 from ism_desktop.core.progress import silent, tracked
 from ism_desktop.core.records import Inspection, Verdict
-from ism_desktop.station.prefetch import prefetched
+from ism_desktop.inspection.prefetch import prefetched
 from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.pictures import encode_png
 from ism_desktop.storage.tables import VERDICT_COLUMNS, verdict_cells, write_table

@@ -7,9 +7,9 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Verdict
-from ism_desktop.storage.history_rows import table_row
+from ism_desktop.storage.history.rows import table_row
 from ism_desktop.storage.tables import GrowingTable
 
 _HELD, _RETRY_S = 100_000, 1.0

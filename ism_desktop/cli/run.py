@@ -14,11 +14,11 @@ from ism_desktop.cli.reporter import Reporter
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
-from ism_desktop.devices.outputs.server import PlcServer
+from ism_desktop.devices.plc_links.server import PlcServer
 from ism_desktop.station.links import PLC_LINKS, require_links
 from ism_desktop.station.station import Station
 from ism_desktop.station.status import LineState, Notice
-from ism_desktop.storage.history_rows import TABLE_COLUMNS
+from ism_desktop.storage.history.rows import TABLE_COLUMNS
 from ism_desktop.storage.settings import StationSettings, changed, read_settings
 from ism_desktop.storage.tables import GrowingTable
 

@@ -5,7 +5,7 @@ import sys
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.storage.launchers import scheduled_task, service_unit
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.storage.settings import read_settings
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.passwords import holds_login, looks_like_address
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.station.recorder import Recorder
+from ism_desktop.station.recording.recorder import Recorder
 from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.launchers import start_at_login
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.storage.settings import changed, differences, flattened, read_settings, write_settings
 
 _WORDS = dict.fromkeys(("yes", "on", "true", "1"), True) | dict.fromkeys(("no", "off", "false", "0"), False)

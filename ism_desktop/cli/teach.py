@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ism_desktop.cli.console import progress_bar
-from ism_desktop.station.folder_teaching import teach
-from ism_desktop.station.teacher import Ranked
 from ism_desktop.storage.tables import path_cell, write_table
+from ism_desktop.teaching.from_files import teach
+from ism_desktop.teaching.teacher import Ranked
 
 
 def run(options: argparse.Namespace) -> int:

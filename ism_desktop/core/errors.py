@@ -1,6 +1,6 @@
 """The errors that users are meant to read."""
 
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 
 
 class Refusal(Exception):

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 
 _MODULES = {
     "basler": "pypylon",

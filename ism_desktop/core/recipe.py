@@ -4,16 +4,16 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ism_desktop.core.belt import Belt
 from ism_desktop.core.camera import CameraSetup
-from ism_desktop.core.drift import Normal
-from ism_desktop.core.limit import LimitRule
-from ism_desktop.core.model import Model
-from ism_desktop.core.quality import Quality
-from ism_desktop.core.rates import ErrorRate
+from ism_desktop.core.imaging.drift import Normal
+from ism_desktop.core.imaging.preprocessing import Framing, View
+from ism_desktop.core.imaging.quality import Quality
+from ism_desktop.core.imaging.surroundings import Surroundings
+from ism_desktop.core.method.limit import LimitRule
+from ism_desktop.core.method.model import Model
+from ism_desktop.core.method.rates import ErrorRate
 from ism_desktop.core.records import MAX_PX, TYPICAL_SCORE, Array, Box, Spot
-from ism_desktop.core.surroundings import Surroundings
-from ism_desktop.core.view import Framing, View
+from ism_desktop.core.tracking.belt import Belt
 
 _MOST_BATCHES = 1_000_000
 

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.passwords import holds_login, is_host, looks_like_address, without_secrets
-from ism_desktop.core.wording import tr
 
 _STREAM = re.compile(r"(rtsps?|https?)://.+", re.IGNORECASE | re.DOTALL)
 _USB_ADDRESS = r"[0-9]{1,2}|(?:\w+-)?[0-9a-f]{8}"

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from dateutil import parser
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 
 
 def shift_at(moment: float, starts: list[int]) -> tuple[str, float]:

@@ -27,7 +27,9 @@ Results = dict[str, list[list[Result]]]
 class Experiment:
     def __init__(self, data: Dataset, finetune_px: int, progress: Progress) -> None:
         self._data, self._finetune_px, self._progress = data, finetune_px, progress
-        made_by = source_key("core/network.py", "core/rates.py", "core/subspace.py", "paper/*.py")
+        made_by = source_key(
+            "core/networks/resnet50.py", "core/method/rates.py", "core/method/subspace.py", "paper/*.py"
+        )
         self._folder = cache_folder() / "paper" / "results" / f"{data.checksum()[:16]}-{made_by}"
 
     def run(self, methods: Sequence[str], repeats: int) -> Results:

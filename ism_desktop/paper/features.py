@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ism_desktop.core.network import Normalise, resnet50
+from ism_desktop.core.networks.resnet50 import Normalise, resnet50
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Array
 from ism_desktop.storage.files import replacing, sha256
@@ -37,7 +37,7 @@ def network_input(pictures: Array, side_px: int) -> Tensor:
 def extract(pictures: Array, weights: Path, stage: str, progress: Progress) -> Array:
     """float16 (pictures, the columns of `LAYERS`). An interrupted run loses at most one file's worth."""
     network = cache(lambda: resnet50(weights).to(device(), memory_format=torch.channels_last))
-    blocks, made_by = [], SHA256 + source_key("core/network.py", "paper/features.py")
+    blocks, made_by = [], SHA256 + source_key("core/networks/resnet50.py", "paper/features.py")
     for start in range(0, len(pictures), _PER_FILE):
         block = pictures[start : start + _PER_FILE]
         key = sha256(f"{made_by} {block.shape}".encode() + block.tobytes())

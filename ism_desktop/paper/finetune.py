@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ism_desktop.core.network import resnet50
+from ism_desktop.core.networks.resnet50 import resnet50
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset

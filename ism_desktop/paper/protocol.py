@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ism_desktop.core.rates import auroc
+from ism_desktop.core.method.rates import auroc
 from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
 

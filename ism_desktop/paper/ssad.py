@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import piqp
 
+from ism_desktop.core.method.subspace import unit
 from ism_desktop.core.records import Array
-from ism_desktop.core.subspace import unit
 from ism_desktop.paper.protocol import Settings, Split, best
 
 # The grids of the ISM paper. A tie goes to the earlier.

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ism_desktop.core.method.subspace import ImprovedSubspace, ReducedProblem, Spectrum, energy, sine, unit
 from ism_desktop.core.records import Array
-from ism_desktop.core.subspace import ImprovedSubspace, ReducedProblem, Spectrum, energy, sine, unit
 from ism_desktop.paper.features import LAYERS
 from ism_desktop.paper.protocol import FOLDS, Settings, Split, best
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
-from ism_desktop.devices.sources.usb_devices import find_usb_device
+from ism_desktop.devices.sources.cameras.usb_devices import find_usb_device
 from ism_desktop.storage.settings import StationSettings, read_settings, write_settings
 
 

@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Frame, Inspection, Verdict, clock
-from ism_desktop.core.wording import tr
-from ism_desktop.station.inspector import Inspector
+from ism_desktop.inspection.inspector import Inspector
 
 WAITING_PARTS = 4
 HUNG_S = 5.0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.extras import require
-from ism_desktop.core.part import Part
-from ism_desktop.devices.outputs import Control, Output
+from ism_desktop.core.part_result import Part
+from ism_desktop.devices.plc_links import Control, Output
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.settings import StationSettings
 
@@ -22,19 +22,19 @@ def require_links(settings: StationSettings) -> list[str]:
 
 
 def _modbus(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.outputs.modbus import ModbusOutput
+    from ism_desktop.devices.plc_links.modbus import ModbusOutput
 
     return ModbusOutput(control, settings.modbus.host, settings.modbus.port, settings.plc_timeout_s)
 
 
 def _opcua(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.outputs.opcua import OpcUaOutput
+    from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
 
     return OpcUaOutput(control, settings.opcua, settings.plc_timeout_s, data_folder() / "opcua")
 
 
 def _mqtt(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.outputs.mqtt import MqttOutput
+    from ism_desktop.devices.plc_links.mqtt import MqttOutput
 
     return MqttOutput(control, settings.mqtt, settings.name)
 

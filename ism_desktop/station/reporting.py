@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ism_desktop.core.part import Purpose
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Purpose
 from ism_desktop.core.records import Verdict, clock
 from ism_desktop.core.source_choice import SourceKind
-from ism_desktop.core.wording import tr
-from ism_desktop.devices.outputs import Signals
+from ism_desktop.devices.plc_links import Signals
 from ism_desktop.station.links import PLC_LINKS
-from ism_desktop.station.lookout import overruled, refusals
+from ism_desktop.station.monitor import overruled, refusals
 from ism_desktop.station.status import LineState, Notice, Severity, Status
 
 if TYPE_CHECKING:

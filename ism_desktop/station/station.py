@@ -7,33 +7,33 @@ import time
 from collections import Counter, deque
 from dataclasses import replace
 
-from ism_desktop.core.belt import Belt
 from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Purpose
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Purpose
 from ism_desktop.core.records import Frame, Inspection, Verdict, clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.core.times import shift_at
-from ism_desktop.core.wording import tr
-from ism_desktop.devices.outputs import Signals
+from ism_desktop.core.tracking.belt import Belt
+from ism_desktop.devices.plc_links import Signals
 from ism_desktop.devices.sources.catalogue import create_source
+from ism_desktop.station.acquisition import Feed
 from ism_desktop.station.camera_memory import CameraMemory, name_usb_camera
-from ism_desktop.station.feed import Feed
+from ism_desktop.station.counters import Judged, Tally
 from ism_desktop.station.line import HUNG_S, Line, Order, Ticket
 from ism_desktop.station.links import Links
-from ism_desktop.station.lookout import Lookout
-from ism_desktop.station.on_request import ByKey, ByPlc
-from ism_desktop.station.opening import OpenRecipe, load
-from ism_desktop.station.recorder import Recorder, Stored
+from ism_desktop.station.monitor import Lookout
+from ism_desktop.station.recording.recorder import Recorder, Stored
 from ism_desktop.station.reporting import notices_of, signals_of, status_of
 from ism_desktop.station.status import Notice, Status
-from ism_desktop.station.tally import Judged, Tally
-from ism_desktop.station.triggers import Automatic, EveryFrame, Timing, Trigger
-from ism_desktop.storage import history_search
+from ism_desktop.station.triggers.on_request import ByKey, ByPlc
+from ism_desktop.station.triggers.streaming import Automatic, EveryFrame, Timing, Trigger
 from ism_desktop.storage.folders import claim_data_folder
-from ism_desktop.storage.history import reading
-from ism_desktop.storage.history_search import Filter
+from ism_desktop.storage.history import queries
+from ism_desktop.storage.history.database import reading
+from ism_desktop.storage.history.queries import Filter
 from ism_desktop.storage.settings import StationSettings
+from ism_desktop.teaching.loading import OpenRecipe, load
 
 _LONGEST_LOT = 100
 
@@ -319,7 +319,7 @@ class Station:
         since, earlier = shift_at(time.time(), self.settings.shift_starts)[1], Counter[Verdict]()
         with contextlib.suppress(Refusal), reading(self.recorder.folder) as database:
             which = Filter(since, recipe=self.recipe.name if self.recipe else "", purpose=Purpose.PRODUCTION)
-            earlier = history_search.verdict_counts(database, which)
+            earlier = queries.verdict_counts(database, which)
         return Tally(since, earlier)
 
 

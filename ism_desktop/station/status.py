@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
-from ism_desktop.station.tally import Counts, Judged
+from ism_desktop.station.counters import Counts, Judged
 
 
 class LineState(StrEnum):

@@ -12,8 +12,8 @@ from pathlib import Path
 import filelock
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import file_sha256, sha256, write_atomically
 from ism_desktop.storage.folders import cache_folder
 from ism_desktop.storage.resources import PACKAGE, source_key
@@ -23,7 +23,7 @@ _FILES = ("features.xml", "features.bin", "responses.xml", "responses.bin")
 
 
 def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
-    sources = source_key("core/network.py", "core/backends/openvino_build.py")
+    sources = source_key("core/networks/resnet50.py", "core/networks/backends/openvino_build.py")
     key = sha256(f"{sources} {SHA256} {importlib.metadata.version('openvino')}".encode())[:12]
     folder = cache_folder() / f"openvino-{precision}-{key}"
     if _is_whole(folder):
@@ -61,7 +61,7 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> None:
-    module = "ism_desktop.core.backends.openvino_build"
+    module = "ism_desktop.core.networks.backends.openvino_build"
     command = [sys.executable, "-X", "utf8", "-m", module, str(weights.absolute()), str(folder), precision]
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(command, stdout=output, stderr=output, cwd=PACKAGE.parent) as process:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 from ism_desktop.storage.files import sha256, write_atomically
 
 FORMAT = 1

@@ -7,7 +7,7 @@ import filelock
 import platformdirs
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 from ism_desktop.storage.shares import share_of
 
 _APP = "ism-desktop"

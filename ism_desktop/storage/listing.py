@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 
 READABLE_SUFFIXES = (".bmp", ".gif", ".jfif", ".jpe", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
 # These are listed too, so that such a part gets a FAULT instead of going by unseen.

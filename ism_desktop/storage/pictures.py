@@ -10,8 +10,8 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageSequence
 
 from ism_desktop.core.errors import BadPicture
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import MAX_PX, Frame, Pixels
-from ism_desktop.core.wording import tr
 from ism_desktop.storage.netpbm import decode_netpbm, is_slow_in_pillow
 
 MAX_BYTES = 1_000_000_000

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Meta
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.core.wording import tr
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.portable_paths import portable, resolved

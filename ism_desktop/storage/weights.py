@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ism_desktop.core.errors import Cancelled, Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.wording import tr
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import cache_folder
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.station.checkup import has_screen
-from ism_desktop.station.session import Session
+from ism_desktop.session.session import Session
+from ism_desktop.station.doctor import has_screen
 from ism_desktop.ui import theme
 from ism_desktop.ui.window import MainWindow
 

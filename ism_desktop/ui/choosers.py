@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFileSystemModel, QLineEdit, QListView, QWidget
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
-from ism_desktop.core.wording import tr
-from ism_desktop.station.cameras import plugged_in, search_basler
-from ism_desktop.station.session import Session
+from ism_desktop.session.camera_list import plugged_in, search_basler
+from ism_desktop.session.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Action, Button, Field, attempt, label
 from ism_desktop.ui.layout import column, even, row

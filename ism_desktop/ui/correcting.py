@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ism_desktop.core.part import Correction, Part
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.records import Spot
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
-from ism_desktop.station.spotlight import Held
+from ism_desktop.session.displayed_part import Held
+from ism_desktop.session.session import Session
 from ism_desktop.ui.controls import Button, toggle
 from ism_desktop.ui.picture import PictureView
 from ism_desktop.ui.screen import Prompt

@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtWidgets import QWidget
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Verdict
-from ism_desktop.core.wording import tr
 from ism_desktop.station.status import Status
 from ism_desktop.ui.controls import label, restyle
 from ism_desktop.ui.layout import column, panel, row

@@ -7,12 +7,12 @@ from string import ascii_uppercase
 from PySide6.QtWidgets import QWidget
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Correction
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Correction
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.times import Period, parse_time
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
-from ism_desktop.storage.history_search import Filter
+from ism_desktop.session.session import Session
+from ism_desktop.storage.history.queries import Filter
 from ism_desktop.ui.choosers import Question
 from ism_desktop.ui.controls import Button, Choice, Field
 from ism_desktop.ui.layout import row

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
 
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 from ism_desktop.station.status import Status
 from ism_desktop.ui.controls import Action, Button, label
 from ism_desktop.ui.layout import SPARE, boxed, column, panel, row

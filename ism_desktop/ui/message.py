@@ -4,9 +4,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from ism_desktop.core.wording import tr
-from ism_desktop.station.messages import Level, Message
-from ism_desktop.station.worker import Job
+from ism_desktop.core.i18n import tr
+from ism_desktop.session.messages import Level, Message
+from ism_desktop.session.worker import Job
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Action, Button, label, restyle
 from ism_desktop.ui.layout import row

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from ism_desktop.core import overlay
-from ism_desktop.core.geometry import size_of
-from ism_desktop.core.overlay import NEAR_LIMIT_RGB, OVER_LIMIT_RGB
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging import overlay
+from ism_desktop.core.imaging.geometry import size_of
+from ism_desktop.core.imaging.overlay import NEAR_LIMIT_RGB, OVER_LIMIT_RGB
 from ism_desktop.core.records import Box, Inspection, Pixels, Spot
-from ism_desktop.core.wording import tr
 from ism_desktop.ui import theme
 
 _MARK_RADIUS_PX = 22

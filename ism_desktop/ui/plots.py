@@ -9,11 +9,11 @@ import pyqtgraph
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QMouseEvent
 
-from ism_desktop.core.part import Part
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import TYPICAL_SCORE, Array, Verdict
-from ism_desktop.core.wording import tr
-from ism_desktop.station.tally import TREND_PARTS
-from ism_desktop.storage.history_search import Overview
+from ism_desktop.station.counters import TREND_PARTS
+from ism_desktop.storage.history.queries import Overview
 from ism_desktop.ui import theme
 
 _LEAST_PARTS_SHOWN, _BARS, _NAMES_SHOWN = 40, 30, 6

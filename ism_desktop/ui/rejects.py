@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ism_desktop.core import overlay
-from ism_desktop.core.part import Part
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging import overlay
+from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import Pixels, Verdict
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
+from ism_desktop.session.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.thumbnails import Caption, Thumbnails, draw_thumbnail
 

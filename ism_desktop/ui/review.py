@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Inspection, Verdict
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
-from ism_desktop.station.spotlight import Held
+from ism_desktop.session.displayed_part import Held
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.choosers import FOLDER, choose_one
 from ism_desktop.ui.controls import Action, Button, Field, Line, label, shortcut, toggle

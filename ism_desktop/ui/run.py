@@ -3,14 +3,14 @@
 import time
 from pathlib import PurePath
 
-from ism_desktop.core.part import Part, Purpose
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Verdict, clock
 from ism_desktop.core.source_choice import TriggerMode
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
-from ism_desktop.station.spotlight import Held
+from ism_desktop.session.displayed_part import Held
+from ism_desktop.session.session import Session
+from ism_desktop.station.counters import Judged
 from ism_desktop.station.status import LineState, Status
-from ism_desktop.station.tally import Judged
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import source_choices
 from ism_desktop.ui.controls import Action, Button, Field, Line, restyle, shortcut, toggle

@@ -5,7 +5,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTransla
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from ism_desktop.core.wording import translate_with
+from ism_desktop.core.i18n import translate_with
 from ism_desktop.storage.resources import RESOURCES
 
 WINDOW, PANEL, SURROUND = "#D9D9D9", "#ECECEC", "#333333"

@@ -19,11 +19,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate
 
-from ism_desktop.core.overlay import displayable
+from ism_desktop.core.imaging.overlay import displayable
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Pixels
-from ism_desktop.station.reading import example_pixels
-from ism_desktop.station.worker import Worker
+from ism_desktop.session.worker import Worker
+from ism_desktop.teaching.features import example_pixels
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import scroll_by_touch
 from ism_desktop.ui.picture import to_image

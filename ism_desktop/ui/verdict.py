@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 from ism_desktop.ui import theme
 
 _CROSS = ([(-1, -1), (1, 1)], [(-1, 1), (1, -1)])

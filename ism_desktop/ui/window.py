@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceKind
-from ism_desktop.core.wording import tr
-from ism_desktop.station.messages import Level, Message
-from ism_desktop.station.session import Session
+from ism_desktop.session.messages import Level, Message
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Button, Line, attempt, label, shortcut, toggle

@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from support import python, save
 
 from ism_desktop.storage.pictures import decode
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from tests.support import python, save
 
 
 def snapshot(folder):

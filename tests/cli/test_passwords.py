@@ -6,12 +6,12 @@ import logging
 import shlex
 
 import pytest
-from peers import MjpegCamera
 
 from ism_desktop.core.passwords import scrubbed
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.storage.logs import log_file, start_logging
 from ism_desktop.storage.settings import read_settings
+from tests.rigs.peers import MjpegCamera
 
 PASSWORDS = ["qqq7zzz", "qqq zzz", "qqq@/:?#=zzz", "qqq'\"\\%s{}zzz", "qqqü\nzzz"]
 ADDRESSES = [

@@ -5,13 +5,13 @@ import signal
 import subprocess
 
 import pytest
-import trials
-from support import ROOT, stored_parts, wait_for, write_video
-from trials import command, rows
 
+from benchmarks import line_trials
+from benchmarks.line_trials import command, rows
 from ism_desktop import cli
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.storage.settings import read_settings
+from tests.support import ROOT, stored_parts, wait_for, write_video
 
 
 def ism(*arguments):
@@ -84,7 +84,7 @@ def test_an_address_typed_in_the_wrong_place_keeps_its_password_out_of_the_log(h
 
 def test_triggers_through_modbus_each_get_their_own_result(saved, tmp_path):
     pytest.importorskip("pymodbus")
-    result = trials.triggers(saved[0], tmp_path, 60)
+    result = line_trials.triggers(saved[0], tmp_path, 60)
     assert (result["results"], result["in order"], result["for the right part"]) == (60, True, 60)
 
 

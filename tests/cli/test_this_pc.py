@@ -9,13 +9,13 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-from peers import MjpegCamera, program
-from support import python
 
 from ism_desktop.cli import history, service, watchdog
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.storage import launchers
 from ism_desktop.storage.folders import claim_data_folder
+from tests.rigs.peers import MjpegCamera, program
+from tests.support import python
 
 
 def findings(result):

@@ -3,11 +3,11 @@
 import contextlib
 
 import pytest
-from peers import MjpegCamera
 
 from ism_desktop.cli import run
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.storage.settings import read_settings
+from tests.rigs.peers import MjpegCamera
 
 
 def test_a_key_triggers_a_network_camera_once_its_delay_is_given_for_this_run(command, recipe, monkeypatch):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from ism_desktop.core.backends import cuda_graphs
+from ism_desktop.core.networks.backends import cuda_graphs
 
 
 def double(pictures):

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ism_desktop.core.limit import SPREAD, LimitRule, limit_for_rate, rate_at_limit
-from ism_desktop.core.rates import ErrorRate, placements
+from ism_desktop.core.method.limit import SPREAD, LimitRule, limit_for_rate, rate_at_limit
+from ism_desktop.core.method.rates import ErrorRate, placements
 from ism_desktop.core.records import TYPICAL_SCORE, Verdict, judge
 
 NO_DEFECTS = np.array([])

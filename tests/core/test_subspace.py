@@ -11,9 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 from ism_desktop import ImprovedSubspace
-from ism_desktop.core import subspace
-from ism_desktop.core.local import RANK, LocalSubspaces, local_residuals
-from ism_desktop.core.subspace import Spectrum, unit
+from ism_desktop.core.method import subspace
+from ism_desktop.core.method.local_subspaces import RANK, LocalSubspaces, local_residuals
+from ism_desktop.core.method.subspace import Spectrum, unit
 
 seeds, etas, weights = st.integers(0, 10_000), st.floats(0.5, 0.99), st.floats(0.001, 0.5)
 

@@ -10,26 +10,26 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from frames import camera, first, reading
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write_parts
 
 from ism_desktop.core import extras
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.imaging.preprocessing import Framing
 from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.core.view import Framing
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
-from ism_desktop.devices.sources.basler import BaslerCamera
+from ism_desktop.devices.sources.cameras.basler import BaslerCamera
+from ism_desktop.devices.sources.cameras.genicam import GenICamCamera, to_pixels
+from ism_desktop.devices.sources.cameras.industrial import Grab
 from ism_desktop.devices.sources.catalogue import create_source
-from ism_desktop.devices.sources.genicam import GenICamCamera, to_pixels
-from ism_desktop.devices.sources.industrial import Grab
-from ism_desktop.station.comparison import Comparison
-from ism_desktop.station.lookout import refusals
+from ism_desktop.station.monitor import refusals
 from ism_desktop.storage.documents import read_document, write_document
+from ism_desktop.teaching.comparison import Comparison
+from tests.rigs.frames import camera, first, reading
+from tests.support import write_parts
 
 PIXELS = Simulation(0).part(0).pixels
 needs_pylon = pytest.mark.skipif(not find_spec("pypylon"), reason="pypylon is not installed")

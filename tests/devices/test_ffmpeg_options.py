@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from frames import reading
-from peers import program
 
 from ism_desktop.devices.sources.video import VideoFile
+from tests.rigs.frames import reading
+from tests.rigs.peers import program
 
 OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 

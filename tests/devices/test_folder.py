@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import encoded, save, wait_for
 
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources import SourceLost
-from ism_desktop.devices.sources.folder import FolderSource
+from ism_desktop.devices.sources.folder.source import FolderSource
+from tests.support import encoded, save, wait_for
 
 PIXELS = Simulation(0).part(0).pixels
 

@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from scripted_station import ScriptedStation
 
-from ism_desktop.devices.outputs.handshake import BUFFERED, Handshake
+from ism_desktop.devices.plc_links.handshake import BUFFERED, Handshake
+from tests.rigs.scripted_station import ScriptedStation
 
 buffered_or_not = pytest.mark.parametrize("buffered", [False, True], ids=["unbuffered", "buffered"])
 

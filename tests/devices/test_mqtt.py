@@ -6,11 +6,11 @@ import queue
 import threading
 
 import pytest
-from peers import HOST, free_port, running
-from scripted_station import TAG_OFFSET, ScriptedStation
-from support import wait_for
 
 from ism_desktop.storage.settings import MqttSettings
+from tests.rigs.peers import HOST, free_port, running
+from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
+from tests.support import wait_for
 
 mqtt = pytest.importorskip("paho.mqtt.client")
 
@@ -18,7 +18,7 @@ mqtt = pytest.importorskip("paho.mqtt.client")
 @pytest.fixture
 def heard(tmp_path):
     """A station, and the results that a subscriber gets from it."""
-    from ism_desktop.devices.outputs.mqtt import MqttOutput
+    from ism_desktop.devices.plc_links.mqtt import MqttOutput
 
     port, station, messages, ready = free_port(), ScriptedStation(), queue.Queue(), threading.Event()
     (tmp_path / "m.conf").write_text(f"listener {port} {HOST}\nallow_anonymous true\npersistence false\n")

@@ -8,10 +8,10 @@ import socket
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from peers import HOST, free_port
-from scripted_station import TAG_OFFSET, ScriptedStation
 
 from ism_desktop.storage.settings import OpcUaSettings
+from tests.rigs.peers import HOST, free_port
+from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
 
 asyncua = pytest.importorskip("asyncua")
 x509 = pytest.importorskip("cryptography.x509")
@@ -21,7 +21,7 @@ NAMES = ("ResultValid", "Ok", "Verdict", "ResultNumber", "ResultTag")
 
 @contextlib.contextmanager
 def serving(keys, **settings):
-    from ism_desktop.devices.outputs.opcua import OpcUaOutput
+    from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
 
     station = ScriptedStation()
     station.output = OpcUaOutput(station, OpcUaSettings(port=free_port(), **settings), 600, keys)
@@ -253,7 +253,7 @@ def names_in(file):
 
 @pytest.fixture
 def provide(tmp_path):
-    from ism_desktop.devices.outputs.opcua_certificate import provide_certificate
+    from ism_desktop.devices.plc_links.opcua.certificate import provide_certificate
 
     return lambda host, days=0: provide_certificate(tmp_path, host, datetime.now(UTC) + timedelta(days))
 

@@ -6,11 +6,11 @@ import random
 import threading
 
 import pytest
-from peers import HOST, free_port
-from scripted_station import TAG_OFFSET, ScriptedStation
 
-from ism_desktop.devices.outputs.handshake import Handshake
+from ism_desktop.devices.plc_links.handshake import Handshake
 from ism_desktop.storage.settings import OpcUaSettings
+from tests.rigs.peers import HOST, free_port
+from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
 
 NAMES = ("ResultValid", "Ok", "Verdict", "ResultNumber", "ResultTag")
 
@@ -59,11 +59,11 @@ def served(request, tmp_path_factory):
     pytest.importorskip(request.param)
     station, port = ScriptedStation(), free_port()
     if request.param == "pymodbus":
-        from ism_desktop.devices.outputs.modbus import ModbusOutput
+        from ism_desktop.devices.plc_links.modbus import ModbusOutput
 
         station.output, kind = ModbusOutput(station, HOST, port, 600), OverModbus
     else:
-        from ism_desktop.devices.outputs.opcua import OpcUaOutput
+        from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
 
         keys = tmp_path_factory.mktemp("keys")
         station.output, kind = OpcUaOutput(station, OpcUaSettings(port=port), 600, keys), OverOpcUa
@@ -114,7 +114,7 @@ def test_an_old_pass_never_meets_the_number_0_of_a_missed_trigger(wired, monkeyp
 
 
 def test_a_modbus_client_that_connects_anew_for_each_request_is_one_client():
-    modbus = pytest.importorskip("ism_desktop.devices.outputs.modbus")
+    modbus = pytest.importorskip("ism_desktop.devices.plc_links.modbus")
     station = ScriptedStation()
     station.output = modbus.ModbusOutput(station, HOST, free_port(), 600)
 
@@ -201,7 +201,7 @@ def test_an_alarm_that_is_over_before_the_next_read_still_takes_the_pass_away(wi
 
 def test_no_timing_of_results_gives_a_scanning_plc_a_false_pass():
     """The same without a network, which allows far more cases."""
-    from ism_desktop.devices.outputs.polling import Piece, Poller
+    from ism_desktop.devices.plc_links.polling import Piece, Poller
 
     fields = dict(zip(NAMES, ("result_valid", "ok", "verdict", "result_number", "result_tag"), strict=True))
     passes_held = 0

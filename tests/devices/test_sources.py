@@ -2,11 +2,11 @@ import threading
 
 import numpy as np
 import pytest
-from support import SHARED, needs_shared, write_video
 
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.devices.sources.simulated import SimulatedParts
 from ism_desktop.devices.sources.video import VideoFile
+from tests.support import SHARED, needs_shared, write_video
 
 PIXELS = Simulation(0).part(0).pixels
 

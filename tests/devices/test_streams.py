@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 import psutil
 import pytest
-from drivers import Hanging
-from frames import camera, first, reading
-from peers import HOST, MjpegCamera, free_port, running
-from support import wait_for
 
 from ism_desktop.core.records import Coding, Frame, clock
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
-from ism_desktop.devices.sources.freshness import Backlog
-from ism_desktop.devices.sources.isolated import IsolatedCamera
+from ism_desktop.devices.sources.cameras.isolated import IsolatedCamera
+from ism_desktop.devices.sources.cameras.latency import Backlog
 from ism_desktop.devices.sources.repeats import FreezeWatch
+from tests.rigs.drivers import Hanging
+from tests.rigs.frames import camera, first, reading
+from tests.rigs.peers import HOST, MjpegCamera, free_port, running
+from tests.support import wait_for
 
 PIXELS = Simulation(0).part(0).pixels
 

@@ -6,8 +6,6 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
-from frames import camera, first, reading
-from webcams import FULL_HD, Pc, Webcam
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.errors import Refusal
@@ -16,10 +14,12 @@ from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.devices.sources.video import read_rgb
-from ism_desktop.station.cameras import plugged_in
-from ism_desktop.station.checkup import CHECKS
+from ism_desktop.session.camera_list import plugged_in
+from ism_desktop.station.doctor import CHECKS
 from ism_desktop.storage.documents import write_document
 from ism_desktop.storage.settings import read_settings
+from tests.rigs.frames import camera, first, reading
+from tests.rigs.webcams import FULL_HD, Pc, Webcam
 
 
 @pytest.fixture(params=["linux", "win32"])

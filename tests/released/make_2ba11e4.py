@@ -13,15 +13,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import cv2
+from ism_desktop.devices.conveyor import Conveyor
+from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.station.engineer import hash_pin
+from ism_desktop.station.session import Session
 
 import ism_desktop
 from ism_desktop.core import local
 from ism_desktop.core.records import Spot
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.conveyor import Conveyor
-from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.station.engineer import hash_pin
-from ism_desktop.station.session import Session
 from ism_desktop.storage import archive, history_search
 from ism_desktop.storage.history import history_folder, reading
 

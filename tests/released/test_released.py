@@ -7,15 +7,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from support import audit_events, save, stored_parts, wait_for
 
 import ism_desktop
 from ism_desktop.core.progress import silent
 from ism_desktop.core.records import Box, Spot
-from ism_desktop.devices.simulation import Simulation
-from ism_desktop.station.session import Session
-from ism_desktop.storage import archive
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.devices.simulator.plates import Simulation
+from ism_desktop.session.session import Session
+from ism_desktop.storage.recipes import archive
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from tests.support import audit_events, save, stored_parts, wait_for
 
 
 @pytest.fixture(autouse=True)

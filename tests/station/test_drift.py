@@ -1,9 +1,9 @@
 import pytest
-from trials import DRIFTS, first_drift
 
-from ism_desktop.core.drift import DriftWatch
+from benchmarks.line_trials import DRIFTS, first_drift
+from ism_desktop.core.imaging.drift import DriftWatch
 from ism_desktop.core.records import Frame
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 
 LINE = Simulation(42)
 

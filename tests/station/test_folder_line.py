@@ -7,9 +7,9 @@ from pathlib import Path
 
 import cv2
 import pytest
-from support import encoded, save, stored_parts, wait_for, write_parts
 
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
+from tests.support import encoded, save, stored_parts, wait_for, write_parts
 
 LINE = Simulation(70)
 BROKEN = LINE.part(999, DefectKind.MISSING_HOLE).pixels

@@ -7,19 +7,19 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from support import wait_for
 
-from ism_desktop.core.belt import learn_belt
 from ism_desktop.core.records import Frame, clock
-from ism_desktop.devices.conveyor import Conveyor
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.core.tracking.belt import learn_belt
+from ism_desktop.devices.simulator.conveyor import Conveyor
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.devices.sources import SourceLost
-from ism_desktop.station import feed as feeds
-from ism_desktop.station.feed import Feed
-from ism_desktop.station.inspector import Inspector
+from ism_desktop.inspection.inspector import Inspector
+from ism_desktop.station import acquisition as feeds
+from ism_desktop.station.acquisition import Feed
 from ism_desktop.station.line import Line, Order
-from ism_desktop.station.on_request import ByPlc
-from ism_desktop.station.triggers import Automatic, EveryFrame, Timing, Trigger
+from ism_desktop.station.triggers.on_request import ByPlc
+from ism_desktop.station.triggers.streaming import Automatic, EveryFrame, Timing, Trigger
+from tests.support import wait_for
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
 

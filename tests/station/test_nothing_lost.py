@@ -7,17 +7,17 @@ import time
 from contextlib import closing
 
 import pytest
-from peers import HOST, Plc, free_port
-from support import audit_events, stored_parts, wait_for
-from trials import command as start_command
-from trials import rows
 
+from benchmarks.line_trials import command as start_command
+from benchmarks.line_trials import rows
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.station import picture_store, recorder
-from ism_desktop.storage import history, history_search
+from ism_desktop.station.recording import picture_store, recorder
 from ism_desktop.storage.documents import write_document
-from ism_desktop.storage.history import History, history_folder, reading
+from ism_desktop.storage.history import database, queries
+from ism_desktop.storage.history.database import History, history_folder, reading
 from ism_desktop.storage.settings import StationSettings, changed, read_settings, write_settings
+from tests.rigs.peers import HOST, Plc, free_port
+from tests.support import audit_events, stored_parts, wait_for
 
 DAY = 86_400
 
@@ -37,7 +37,7 @@ def pictures(home):
 
 def gaps():
     with reading(history_folder()) as database:
-        return [(first, last) for first, last, _ in history_search.gaps_among(database, history_search.Filter())]
+        return [(first, last) for first, last, _ in queries.gaps_among(database, queries.Filter())]
 
 
 @pytest.mark.parametrize("days", [400, 35, -400])
@@ -141,7 +141,7 @@ def test_settings_that_name_the_folder_s_old_place_find_their_recipes_in_the_new
 def test_a_history_of_schema_1_can_be_read_as_it_is_and_is_upgraded_whole(home):
     (folder := history_folder()).mkdir(parents=True)
     with closing(sqlite3.connect(folder / "history.sqlite")) as old, old:
-        old.executescript(f"{history._MIGRATIONS[0]} PRAGMA user_version = 1;")
+        old.executescript(f"{database._MIGRATIONS[0]} PRAGMA user_version = 1;")
         for number, verdict in enumerate(["OK", "NG"], start=1):
             row = "?, 5.0, 'a', 20.0, 40.0, ?, 1.0, 2.0, '', 'plate', 1, 'A', 'L', 0, 'production', 0, '', ''"
             old.execute(f"INSERT INTO parts VALUES ({row})", (number, verdict))

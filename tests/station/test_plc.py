@@ -11,12 +11,12 @@ import threading
 import time
 
 import pytest
-from peers import HOST, Plc, free_port, listens, program, running
-from support import audit_events, stored_parts, wait_for
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.outputs.handshake import BUFFERED
+from ism_desktop.devices.plc_links.handshake import BUFFERED
+from tests.rigs.peers import HOST, Plc, free_port, listens, program, running
+from tests.support import audit_events, stored_parts, wait_for
 
 pytest.importorskip("pymodbus")
 

@@ -10,17 +10,18 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-import trials
-from peers import MjpegCamera
-from support import audit_events, stored_parts, wait_for, write_parts
 
 import ism_desktop
+from benchmarks import line_trials
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.conveyor import Conveyor
-from ism_desktop.devices.simulation import Simulation
-from ism_desktop.station import lookout, recorder
-from ism_desktop.storage import retention
+from ism_desktop.devices.simulator.conveyor import Conveyor
+from ism_desktop.devices.simulator.plates import Simulation
+from ism_desktop.station import monitor
+from ism_desktop.station.recording import recorder
+from ism_desktop.storage.history import retention
+from tests.rigs.peers import MjpegCamera
+from tests.support import audit_events, stored_parts, wait_for, write_parts
 
 LINE = Simulation(50)
 PIXELS = LINE.part(0).pixels
@@ -161,7 +162,7 @@ def test_another_camera_is_a_warning_until_good_parts_confirm_the_limit_and_is_t
     def doubted(plant):
         return "camera" in {notice.topic for notice in plant.notices()}
 
-    monkeypatch.setattr(lookout, "CONFIRMING_PARTS", 5)
+    monkeypatch.setattr(monitor, "CONFIRMING_PARTS", 5)
     with contextlib.closing(MjpegCamera(255 - PIXELS)) as camera:
         plant = open_station(camera.address)
         stored_parts(8)
@@ -212,12 +213,12 @@ def test_a_second_station_on_one_folder_is_refused_and_one_on_another_is_not(ope
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_under_every_kind_of_fault_nothing_uninspected_passes_and_the_station_recovers(clocked, tmp_path):
-    result = trials.faults(clocked, tmp_path, len(trials.FAULTS))
+    result = line_trials.faults(clocked, tmp_path, len(line_trials.FAULTS))
     assert (result["faults"], result["wrongly passed"], result["neither a row nor in a gap"]) == (13, 0, 0)
 
 
 def test_after_kill_9_recipes_and_history_are_whole(saved, tmp_path):
-    result = trials.kills(saved[0], tmp_path, 4)
+    result = line_trials.kills(saved[0], tmp_path, 4)
     assert result["reported"] > 0
     harm = "versions lost", "damaged histories", "lost", "numbers repeated", "bad pictures"
     assert [result[name] for name in harm] == [0] * 5

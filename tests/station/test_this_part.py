@@ -5,14 +5,14 @@ import itertools
 import time
 
 import pytest
-from peers import H264Camera, MjpegCamera
-from support import stored_parts, wait_for
 
 import ism_desktop
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.simulation import DefectKind, Simulation
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.storage.settings import StationSettings, changed
+from tests.rigs.peers import H264Camera, MjpegCamera
+from tests.support import stored_parts, wait_for
 
 LINE = Simulation(60)
 DELAY_MS = 250

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from support import wait_for
-from webcams import Pc, Webcam
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.station.station import Station
 from ism_desktop.storage.settings import StationSettings, read_settings, write_settings
+from tests.rigs.webcams import Pc, Webcam
+from tests.support import wait_for
 
 
 @pytest.fixture(params=["linux", "win32"])

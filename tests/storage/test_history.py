@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.part import Correction, Part
+from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.records import Frame, Inspection, Spot, Verdict
 from ism_desktop.core.times import parse_time, shift_at
-from ism_desktop.storage import history_export, history_pictures, history_search, retention
-from ism_desktop.storage.history import SCHEMA_VERSION, History, reading
-from ism_desktop.storage.part_numbers import PartNumbers
+from ism_desktop.storage.history import export, part_pictures, queries, retention
+from ism_desktop.storage.history.database import SCHEMA_VERSION, History, reading
+from ism_desktop.storage.history.part_numbers import PartNumbers
 from ism_desktop.storage.settings import Retention
 
 NOW, DAY = time.time(), 86_400
@@ -31,7 +31,7 @@ def add(history, number, age_days=0, pixels=DEEP[:2, :2], passing=False, hurry=F
     with history.transaction():
         history.add_parts([part])
         if pixels is not None:
-            history_pictures.store_picture(
+            part_pictures.store_picture(
                 history, number, Inspection(Frame("", pixels), Verdict.FAULT, 1), passing, hurry
             )
     return part
@@ -40,7 +40,7 @@ def add(history, number, age_days=0, pixels=DEEP[:2, :2], passing=False, hurry=F
 def test_a_fault_that_was_called_good_is_not_exported_for_teaching(history, tmp_path):
     add(history, 1)
     history.correct(1, Correction.GOOD, "")
-    history_export.copy_pictures(history.database, history.folder, history_search.Filter(), tmp_path / "out")
+    export.copy_pictures(history.database, history.folder, queries.Filter(), tmp_path / "out")
     assert [file.parent.name for file in (tmp_path / "out").glob("*/*")] == ["FAULT"]
 
 
@@ -48,14 +48,14 @@ def trimmed(history, **keep):
     while retention.trim(history, Retention(**keep), NOW):
         pass
     pictures = sorted(int(file.stem) for file in history.folder.glob("pictures/*/*"))
-    return [part.number for part in history_search.parts(history.database, history_search.Filter())], pictures
+    return [part.number for part in queries.parts(history.database, queries.Filter())], pictures
 
 
 @pytest.mark.parametrize("hurry", [False, True])
 @pytest.mark.parametrize("pixels", [DEEP, DEEP[..., 0], (DEEP >> 4).astype(np.uint8)], ids=["deep", "grey", "rgb"])
 def test_a_stored_picture_comes_back_bit_for_bit(history, pixels, hurry):
     part = add(history, 1, pixels=pixels, hurry=hurry)
-    assert np.array_equal(history_pictures.as_judged(history.database, history.folder, part).frame.pixels, pixels)
+    assert np.array_equal(part_pictures.as_judged(history.database, history.folder, part).frame.pixels, pixels)
 
 
 def test_age_takes_pictures_and_then_parts_but_spares_confirmed_defects(history):
@@ -92,7 +92,7 @@ def add_pass(history, number, score, age_days=0):
     with history.transaction():
         history.add_parts([part])
         inspection = Inspection(Frame("", DEEP), Verdict.OK, 30, score, Spot(0, 0))
-        history_pictures.store_picture(history, number, inspection, passing=True, hurry=True)
+        part_pictures.store_picture(history, number, inspection, passing=True, hurry=True)
 
 
 def test_passes_keep_their_pictures_until_room_is_short_and_then_the_plainest_go_first(history):
@@ -120,7 +120,7 @@ def test_what_a_crash_left_behind_is_swept_away(history):
     add(history, 2, pixels=None)
     for name in ("2.png", ".abc.partial"):
         (history.folder / "pictures/000000" / name).touch()
-    history_pictures.sweep(history)
+    part_pictures.sweep(history)
     assert [file.name for file in history.folder.glob("pictures/*/*")] == ["1.png"]
 
 

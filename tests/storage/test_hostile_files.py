@@ -14,19 +14,19 @@ import safetensors.numpy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ism_desktop.core.drift import DriftWatch
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.imaging.drift import DriftWatch
+from ism_desktop.core.imaging.preprocessing import Lens
 from ism_desktop.core.progress import silent
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.core.view import Lens
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources.catalogue import create_source
-from ism_desktop.station import lessons
-from ism_desktop.station.reading import plan_belt
-from ism_desktop.storage import archive
 from ism_desktop.storage.files import sha256
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes import archive
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.storage.settings import StationSettings, changed, flattened, read_settings, write_settings
+from ism_desktop.teaching import training_sets
+from ism_desktop.teaching.features import plan_belt
 
 fuzzed = settings(max_examples=4 * settings().max_examples, suppress_health_check=[HealthCheck.function_scoped_fixture])
 NUMBERS = [-1, 0, 1, 3, 255, 10**6, 2**31, 10**30, 10**400, -0.5, 1e-300, 1e300, float("nan"), float("inf")]
@@ -93,7 +93,7 @@ def test_a_recipes_settings(small, data):
 @given(st.data())
 def test_a_recipes_lesson(small, tmp_path, data):
     with altered(small.version_folder(1) / "lesson.json", data):
-        lesson, before = lessons.continued(small, 1), set(tmp_path.rglob("*"))
+        lesson, before = training_sets.continued(small, 1), set(tmp_path.rglob("*"))
         assert all(example.path.parent == small.path / "pictures" for example in lesson.examples)
         added = small.version_folder(small.save(small.load(1), lesson))
         shutil.rmtree(added)

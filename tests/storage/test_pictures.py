@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageFile, ImageOps
-from support import SHARED, encoded, needs_shared
 
-from ism_desktop.core.depth import to_rgb
 from ism_desktop.core.errors import BadPicture, Refusal
+from ism_desktop.core.imaging.depth import to_rgb
 from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.pictures import decode, read_frame, upright_size
+from tests.support import SHARED, encoded, needs_shared
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (40, 60, 3), np.uint8)
 KINDS = ["PNG", "JPEG", "BMP", "TIFF", "WEBP"]

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.storage import recipes
 from ism_desktop.storage.documents import write_document
-from ism_desktop.storage.recipes import RecipeFolder, example_bytes
+from ism_desktop.storage.recipes import recipe_folder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder, example_bytes
 
 
 def test_a_recipe_comes_back_as_it_was_taught(recipe, saved):
@@ -38,7 +38,7 @@ def test_a_save_that_fails_half_way_leaves_the_last_version(recipe, monkeypatch)
         raise OSError(28, "No space left on device")
 
     folder = RecipeFolder(recipe)
-    monkeypatch.setattr(recipes, "write_document", full_disk)
+    monkeypatch.setattr(recipe_folder, "write_document", full_disk)
     with pytest.raises(OSError, match="No space"):
         folder.save(folder.load(1), folder.load_lesson(1))
     assert [path.name for path in (recipe / "versions").iterdir()] == ["0001"]

@@ -8,16 +8,16 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from frames import first, reading
-from support import save
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.devices.simulation import Simulation
-from ism_desktop.devices.sources.folder import FolderSource
-from ism_desktop.station.checkup import CHECKS
+from ism_desktop.devices.simulator.plates import Simulation
+from ism_desktop.devices.sources.folder.source import FolderSource
+from ism_desktop.station.doctor import CHECKS
 from ism_desktop.storage import shares
 from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.shares import cache_lifetime_s
+from tests.rigs.frames import first, reading
+from tests.support import save
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no table of mounts")
 

@@ -3,12 +3,12 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from support import python
 
 from ism_desktop.core.errors import Cancelled, Refusal
 from ism_desktop.core.progress import silent
 from ism_desktop.storage import compiled, weights
 from ism_desktop.storage.weights import find_weights
+from tests.support import python
 
 FETCH = "from ism_desktop.storage.weights import find_weights; find_weights(lambda _, done, total: print(done, total))"
 

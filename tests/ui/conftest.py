@@ -1,7 +1,7 @@
 import pytest
-from hands import Hands
 
-from ism_desktop.storage.recipe_names import recipes_folder
+from ism_desktop.storage.recipes.recipe_names import recipes_folder
+from tests.rigs.hands import Hands
 
 
 @pytest.fixture

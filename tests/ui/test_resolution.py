@@ -1,9 +1,9 @@
 """Choosing a USB camera and its resolution in step 1, on a stand-in."""
 
 import pytest
-from webcams import Pc, Webcam
 
 from ism_desktop.storage.settings import read_settings
+from tests.rigs.webcams import Pc, Webcam
 
 
 @pytest.fixture

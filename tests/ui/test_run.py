@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from peers import Plc, free_port
-from support import audit_events, save, stored_parts, write_parts
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
-from ism_desktop.devices.simulation import Simulation
-from ism_desktop.station import spotlight
-from ism_desktop.station.engineer import hash_pin
-from ism_desktop.station.session import Session
+from ism_desktop.devices.simulator.plates import Simulation
+from ism_desktop.session import displayed_part
+from ism_desktop.session.access import hash_pin
+from ism_desktop.session.session import Session
 from ism_desktop.storage.logs import start_logging
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from tests.rigs.peers import Plc, free_port
+from tests.support import audit_events, save, stored_parts, write_parts
 
 
 def test_the_demo_runs_labelled_and_leaves_the_real_station_as_it_was(on_line, tmp_path):
@@ -72,7 +72,7 @@ def test_on_a_fast_line_a_reject_is_held_with_its_own_picture_and_a_stalled_wind
     latest = hands.station.line.next_number
     hands.until(lambda: int(run.counters.numbers["total"].text()) >= latest - 1)
     assert [part.number for part in stored_parts(latest)[:latest]] == list(range(1, latest + 1))
-    monkeypatch.setattr(spotlight, "_HELD_S", 0.5)
+    monkeypatch.setattr(displayed_part, "_HELD_S", 0.5)
     hands.key("P")
     hands.until(lambda: run.caption.text().startswith("HELD"))
     hands.until(lambda: run.caption.text().startswith("LIVE"))

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
-from screenshots import tour
-from support import ROOT, python
 
-from ism_desktop.station import demo
+from ism_desktop.teaching import demo
 from ism_desktop.ui import theme
+from tests.support import ROOT, python
+from tools.screenshots import tour
 
 TRANSLATIONS = ROOT / "resources/translations"
 

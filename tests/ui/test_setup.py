@@ -3,16 +3,16 @@ import re
 import zipfile
 
 import pytest
-from peers import MjpegCamera, Plc, free_port
-from support import audit_events
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import silent
-from ism_desktop.devices.simulation import Simulation
-from ism_desktop.station import delay_probe, probes
-from ism_desktop.storage import archive
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.devices.simulator.plates import Simulation
+from ism_desktop.session import camera_delay, connection_tests
+from ism_desktop.storage.recipes import archive
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.storage.settings import read_settings
+from tests.rigs.peers import MjpegCamera, Plc, free_port
+from tests.support import audit_events
 
 
 def test_recipes_are_renamed_duplicated_exported_imported_numbered_and_taken_back(on_line, tmp_path, home):
@@ -103,7 +103,7 @@ def test_each_kind_of_setting_has_a_test_that_can_fail(on_line, monkeypatch, hom
         hands.answer(camera.address, "admin", "p@ss/word")
         hands.press(page.tests["camera"])
         hands.told("The source works. 640 x 480")
-        monkeypatch.setattr(probes, "PATIENCE_S", 2)
+        monkeypatch.setattr(connection_tests, "PATIENCE_S", 2)
         hands.pick(page.controls["trigger"], "Automatic")
         hands.press(page.tests["trigger"])
         hands.told("No trigger came")
@@ -148,7 +148,7 @@ def test_it_can_start_inspecting_by_itself(on_line, tmp_path):
 
 
 def test_a_network_camera_s_delay_is_measured_before_a_trigger_may_use_it(on_line, monkeypatch):
-    monkeypatch.setattr(delay_probe, "BEAT_S", 0.3)
+    monkeypatch.setattr(camera_delay, "BEAT_S", 0.3)
     hands, scene = on_line, Simulation(0).part(0).pixels
     hands.go("setup", "camera")
     page = hands.setup.pages["camera"]

@@ -3,14 +3,14 @@
 import shutil
 
 import pytest
-from hands import LEFT
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from support import audit_events, stored_parts
-from trials import rows
 
+from benchmarks.line_trials import rows
 from ism_desktop.storage.clicks import read_clicks
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from tests.rigs.hands import LEFT
+from tests.support import audit_events, stored_parts
 
 
 def test_teach_click_run_correct_save_restart_review(hands, parts, station, home, tmp_path):

@@ -3,19 +3,19 @@ import threading
 import cv2
 import numpy as np
 import pytest
-from hands import LEFT
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QListView
-from support import audit_events, save, stored_parts, write_parts, write_video
 
 from ism_desktop.core.records import Spot
-from ism_desktop.devices.simulation import DefectKind, Simulation
-from ism_desktop.station import good_parts
-from ism_desktop.station.engineer import hash_pin
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
+from ism_desktop.session.access import hash_pin
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from ism_desktop.teaching import good_parts
 from ism_desktop.ui.keypad import KeypadDialog
+from tests.rigs.hands import LEFT
+from tests.support import audit_events, save, stored_parts, write_parts, write_video
 
 LINE = Simulation(60)
 

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from typing import Protocol
 
 from ism_desktop.core.camera import CameraSetup
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Frame
-from ism_desktop.core.wording import tr
 
 
 class SourceLost(Exception):

@@ -7,13 +7,13 @@ from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.extras import require
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.sources import Source
-from ism_desktop.devices.sources.basler import BaslerCamera
-from ism_desktop.devices.sources.folder import FolderSource, Ledger
-from ism_desktop.devices.sources.genicam import GenICamCamera
-from ism_desktop.devices.sources.isolated import IsolatedCamera
+from ism_desktop.devices.sources.cameras.basler import BaslerCamera
+from ism_desktop.devices.sources.cameras.genicam import GenICamCamera
+from ism_desktop.devices.sources.cameras.isolated import IsolatedCamera
+from ism_desktop.devices.sources.cameras.network import NetworkCamera
+from ism_desktop.devices.sources.cameras.usb import UsbCamera
+from ism_desktop.devices.sources.folder.source import FolderSource, Ledger
 from ism_desktop.devices.sources.simulated import SimulatedCamera, SimulatedConveyor, SimulatedParts
-from ism_desktop.devices.sources.stream import NetworkCamera
-from ism_desktop.devices.sources.usb import UsbCamera
 from ism_desktop.devices.sources.video import VideoFile
 
 _REPLAY_S = 0.25

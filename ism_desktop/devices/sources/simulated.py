@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ism_desktop.core.records import Frame, clock
-from ism_desktop.devices.conveyor import PITCH_PX, STEP_PX, Conveyor
-from ism_desktop.devices.simulation import Simulation
+from ism_desktop.devices.simulator.conveyor import PITCH_PX, STEP_PX, Conveyor
+from ism_desktop.devices.simulator.plates import Simulation
 
 SEED, DEFECT_SHARE = 1, 0.12
 _FRAME_S = 1 / 30

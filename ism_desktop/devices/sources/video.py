@@ -8,8 +8,8 @@ from pathlib import Path
 
 import cv2
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Frame, Pixels, clock
-from ism_desktop.core.wording import tr
 
 _STREAM_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
+from ism_desktop.core.i18n import tr
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.controls import Action, toggle
 from ism_desktop.ui.keypad import Keypad

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ism_desktop.core.wording import tr
-from ism_desktop.station.probes import probe
-from ism_desktop.station.session import Session
+from ism_desktop.core.i18n import tr
+from ism_desktop.session.connection_tests import probe
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.storage.settings import dotted
 from ism_desktop.ui import theme

@@ -2,8 +2,8 @@
 
 import time
 
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
+from ism_desktop.core.i18n import tr
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.layout import column
 from ism_desktop.ui.screen import Screen

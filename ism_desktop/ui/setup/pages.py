@@ -1,13 +1,13 @@
 """Which settings are on which page."""
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
-from ism_desktop.core.wording import tr
-from ism_desktop.station.engineer import hash_pin
-from ism_desktop.station.probes import measure_delay
-from ism_desktop.station.session import Session
+from ism_desktop.session.access import hash_pin
+from ism_desktop.session.connection_tests import measure_delay
+from ism_desktop.session.session import Session
+from ism_desktop.session.worker import Job
 from ism_desktop.station.status import Status
-from ism_desktop.station.worker import Job
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import Question, source_choices
 from ism_desktop.ui.controls import Action, Button, Field, label

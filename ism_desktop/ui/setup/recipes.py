@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.wording import tr
-from ism_desktop.station.library import Entry, Version
-from ism_desktop.station.session import Session
+from ism_desktop.core.i18n import tr
+from ism_desktop.session.recipe_library import Entry, Version
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
-from ism_desktop.storage.archive import SUFFIX
+from ism_desktop.storage.recipes.archive import SUFFIX
 from ism_desktop.ui.choosers import FILE, FOLDER, Question, choose_one
 from ism_desktop.ui.controls import Action, Button, Field
 from ism_desktop.ui.layout import column, even, row

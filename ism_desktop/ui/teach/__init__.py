@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.parts import LEAST_PARTS
-from ism_desktop.core.wording import tr
-from ism_desktop.station.lessons import Pile
-from ism_desktop.station.session import Session
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
+from ism_desktop.teaching.training_sets import Pile
 from ism_desktop.ui.controls import Action, Button, toggle
 from ism_desktop.ui.layout import SPARE, boxed, column, even, row, stack
 from ism_desktop.ui.screen import Screen

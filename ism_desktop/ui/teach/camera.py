@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Box
 from ism_desktop.core.source_choice import parse_size
-from ism_desktop.core.wording import tr
-from ism_desktop.station.cameras import USB_RESOLUTIONS
-from ism_desktop.station.session import Session
+from ism_desktop.session.camera_list import USB_RESOLUTIONS
+from ism_desktop.session.session import Session
 from ism_desktop.ui.choosers import Question, source_choices
 from ism_desktop.ui.controls import Action, Button, Field, label, toggle
 from ism_desktop.ui.layout import SPARE, column, even, row

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ism_desktop.core.limit import LimitRule
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.method.limit import LimitRule
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Array
-from ism_desktop.core.wording import tr
-from ism_desktop.station.session import Session
-from ism_desktop.station.teacher import Taught
+from ism_desktop.session.session import Session
+from ism_desktop.teaching.teacher import Taught
 from ism_desktop.ui.choosers import FOLDER, choose_one
 from ism_desktop.ui.controls import Button, attempt, label
 from ism_desktop.ui.layout import column, even, row

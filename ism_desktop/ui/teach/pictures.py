@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ism_desktop.core.drift import Flaw
-from ism_desktop.core.parts import LEAST_PARTS
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging.drift import Flaw
+from ism_desktop.core.imaging.duplicates import LEAST_PARTS
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Spot
-from ism_desktop.core.wording import tr
-from ism_desktop.station.lessons import Pile
-from ism_desktop.station.session import Session
+from ism_desktop.session.session import Session
+from ism_desktop.teaching.training_sets import Pile
 from ism_desktop.ui.choosers import FILES, FOLDER, choose
 from ism_desktop.ui.controls import Action, Button, Field, toggle
 from ism_desktop.ui.layout import boxed, column, even, stack

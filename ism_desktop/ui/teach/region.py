@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging.preprocessing import MAX_DETAIL
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Box
-from ism_desktop.core.view import MAX_DETAIL
-from ism_desktop.core.wording import tr
-from ism_desktop.station import lessons
-from ism_desktop.station.session import Session
+from ism_desktop.session.session import Session
+from ism_desktop.teaching import training_sets
 from ism_desktop.ui.controls import Button, label, toggle
 from ism_desktop.ui.layout import SPARE, column, even, row
 from ism_desktop.ui.picture import Area
@@ -51,7 +51,7 @@ class RegionStep(Step):
     def refresh(self) -> str:
         lesson, framing = self.draft.lesson, self.draft.lesson.framing
         if (key := (lesson.good, lesson.unsorted, framing.align)) != self._reference[0]:
-            self._reference = key, lessons.reference_picture(lesson)
+            self._reference = key, training_sets.reference_picture(lesson)
         example = self._reference[1]
         self._drawing = self._drawing if example else ""
         for button, field in ((self.region_button, "regions"), (self.ignore_button, "ignored")):

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.recipe import Example
-from ism_desktop.core.wording import tr
-from ism_desktop.station.comparison import Pair
-from ism_desktop.station.session import Session
-from ism_desktop.station.workbench import Proposal
+from ism_desktop.session.session import Session
+from ism_desktop.session.teach.editor import Proposal
+from ism_desktop.teaching.comparison import Pair
 from ism_desktop.ui.controls import Action, Button, Field, label
 from ism_desktop.ui.keypad import KeypadDialog
 from ism_desktop.ui.layout import column, even, panel, row

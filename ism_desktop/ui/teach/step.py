@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from ism_desktop.core.records import Box, Spot
-from ism_desktop.station.draft import Draft
-from ism_desktop.station.session import Session
+from ism_desktop.session.session import Session
+from ism_desktop.session.teach.draft import Draft
 from ism_desktop.ui.teach.viewer import Viewer
 
 

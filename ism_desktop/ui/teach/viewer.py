@@ -6,16 +6,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from ism_desktop.core import overlay
-from ism_desktop.core.geometry import size_of
-from ism_desktop.core.parts import LEAST_PARTS
-from ism_desktop.core.rates import ErrorRate, percent
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging import overlay
+from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.core.imaging.geometry import size_of
+from ism_desktop.core.method.rates import ErrorRate, percent
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Box, Frame, Inspection, Pixels, Verdict, judge
-from ism_desktop.core.wording import tr
-from ism_desktop.station.reading import example_pixels
-from ism_desktop.station.session import Session
-from ism_desktop.station.teacher import Taught
+from ism_desktop.session.session import Session
+from ism_desktop.teaching.features import example_pixels
+from ism_desktop.teaching.teacher import Taught
 from ism_desktop.ui.controls import Button, Line, label, toggle
 from ism_desktop.ui.layout import column, panel, row
 from ism_desktop.ui.picture import Area, Notes, PictureView

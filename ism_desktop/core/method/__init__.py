@@ -1,0 +1,1 @@
+"""The Improved Subspace Method: fitting, tuning, the limit and its error rates."""

@@ -1,0 +1,1 @@
+"""What moves in a stream of frames: the empty belt, the parts on it, and changes of scene."""

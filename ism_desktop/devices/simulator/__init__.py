@@ -1,0 +1,1 @@
+"""A drawn production line, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""Camera drivers, each of which runs in a process of its own."""

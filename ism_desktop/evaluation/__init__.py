@@ -1,0 +1,1 @@
+"""How well a recipe does on parts whose truth is known."""

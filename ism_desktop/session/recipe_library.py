@@ -1,0 +1,146 @@
+"""The station's recipes: list, switch, rename, duplicate, export, import and go back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.progress import Progress
+from ism_desktop.core.recipe import Settings
+from ism_desktop.session.services import Context
+from ism_desktop.session.teach.editor import Workbench
+from ism_desktop.storage.files import rename, unused_path
+from ism_desktop.storage.recipes import archive, recipe_names
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from ism_desktop.teaching.loading import OpenRecipe, load
+
+_VERSIONS_LISTED = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    number: int
+    saved_at: float
+    settings: Settings | None
+    """None if it is damaged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    path: Path
+    versions: tuple[Version, ...]
+    """The newest first."""
+
+
+class Library:
+    def __init__(self, context: Context, bench: Workbench) -> None:
+        self._context, self._station, self._bench = context, context.station, bench
+        self.entries: tuple[Entry, ...] = ()
+
+    def refresh(self) -> None:
+        """Those in the data folder, and any others that the line or the PLC uses."""
+        others = set(map(Path, self._station.settings.recipes.values()))
+        others |= {self._station.recipe.folder.path} if self._station.recipe else set()
+        self._context.files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
+
+    def give_number(self, path: Path, number: int) -> None:
+        """By which a PLC selects it; 0 for none."""
+        if (taken := self._station.settings.recipes.get(number)) and Path(taken) != path:
+            raise Refusal(tr("That number belongs to '{}'.").format(Path(taken).name))
+        changes = {f"recipes.{own}": "" for own in [self._station.settings.number_of(path)] if own}
+        self._context.change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
+
+    def switch(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        self._context.engineer.require()
+        self.open(path, then)
+
+    def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        def use(recipe: OpenRecipe) -> None:
+            self._station.use(recipe, self._context.engineer.who)
+            self.refresh()
+            then()
+
+        self._bench.rest()
+        self._context.teaching.submit(
+            lambda progress: load(path, None, self._context.ready_backend(progress), progress), use
+        )
+
+    def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
+        """As a new version, so that nothing is lost and the latest is always the one in use."""
+
+        def restore(progress: Progress) -> int:
+            folder = RecipeFolder(path)
+            return folder.save(folder.load(version), folder.load_lesson(version), progress)
+
+        def restored(_: int) -> None:
+            self._done("version restored", f"{path.name} version {version}. {reason}".strip(), name.strip())
+            self._reopen(path, path)
+
+        self._require_idle(path, may_run=True)
+        self._context.engineer.require_signature(name, reason)
+        self._context.files.submit(restore, restored)
+
+    def rename(self, path: Path, name: str) -> None:
+        self._require_idle(path, may_run=False)
+        target, number = path.with_name(recipe_names.new_recipe_path(name).name), self._station.settings.number_of(path)
+        if target.exists():
+            raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
+        rename(path, target)
+        self._station.recorder.change(lambda history: history.rename_recipe(path.name, target.name))
+        self._context.change_settings({f"recipes.{number}": str(target)} if number else {})
+        self._reopen(path, target)
+        self._done("recipe renamed", f"{path.name} to {target.name}")
+
+    def duplicate(self, path: Path) -> None:
+        self._context.engineer.require()
+        target = unused_path(recipe_names.recipes_folder() / path.name)
+        work = partial(archive.copy_recipe, path, target)
+        self._context.reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
+
+    def export(self, path: Path, folder: Path) -> None:
+        self._context.engineer.require()
+        target = unused_path(folder / f"{path.name}{archive.SUFFIX}")
+        told = partial(self._context.messages.tell, tr("Saved as {}").format(target))
+        self._context.reports.submit(partial(archive.export_recipe, path, target), lambda _: told())
+
+    def take_in(self, file: Path) -> None:
+        """Import it under its file's name, beside any recipe of that name."""
+        self._context.engineer.require()
+        target = unused_path(recipe_names.recipes_folder() / recipe_names.tidy_name(file.stem))
+
+        work = partial(archive.import_recipe, file, target)
+        self._context.reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
+
+    def _require_idle(self, path: Path, may_run: bool) -> None:
+        self._context.engineer.require()
+        if self._bench.draft.recipe == path:
+            self._bench.require_saved()
+        if not may_run and self._station.recipe and self._station.recipe.folder.path == path:
+            self._station.require_stopped()
+
+    def _reopen(self, old: Path, new: Path) -> None:
+        if self._bench.draft.recipe == old:
+            self._bench.open(new)
+        if self._station.recipe and self._station.recipe.folder.path == old:
+            self.open(new)
+
+    def _done(self, event: str, detail: str, who: str = "") -> None:
+        self._station.recorder.note(event, detail, who or self._context.engineer.who)
+        self._context.messages.tell(tr("Done."))
+        self.refresh()
+
+
+def _entries(others: set[Path]) -> tuple[Entry, ...]:
+    folders = (RecipeFolder(path) for path in others | recipe_names.stored_recipes())
+    entries = (Entry(f.path, tuple(_version(f, n) for n in f.versions()[::-1][:_VERSIONS_LISTED])) for f in folders)
+    return tuple(sorted((entry for entry in entries if entry.versions), key=lambda entry: entry.path.name.casefold()))
+
+
+def _version(folder: RecipeFolder, number: int) -> Version:
+    saved_at = folder.version_folder(number).stat().st_mtime
+    try:
+        return Version(number, saved_at, folder.load_settings(number))
+    except Refusal:
+        return Version(number, saved_at, None)

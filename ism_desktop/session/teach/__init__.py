@@ -1,0 +1,1 @@
+"""Teaching in the window: the draft, its preview, and its way to the line."""

@@ -1,0 +1,126 @@
+"""'This was good' and 'This is a defect': noted in the history, and collected in the recipe's draft."""
+
+from dataclasses import dataclass, replace
+
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.part_result import Correction, Part
+from ism_desktop.core.progress import Progress
+from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.records import Inspection, Spot, Verdict
+from ism_desktop.session.services import Context
+from ism_desktop.session.teach.draft import Draft
+from ism_desktop.session.teach.editor import Workbench
+from ism_desktop.storage import captures
+from ism_desktop.storage.history import part_pictures
+from ism_desktop.storage.history.database import reading
+from ism_desktop.storage.recipes import recipe_names
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from ism_desktop.teaching import training_sets
+from ism_desktop.teaching.training_sets import Pile
+
+_UNDOABLE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class _Step:
+    before: Part
+    draft: Draft | None = None
+    example: Example | None = None
+    lesson: Lesson | None = None
+    """The draft before this step."""
+    after: Lesson | None = None
+
+
+class Corrections:
+    def __init__(self, context: Context, bench: Workbench) -> None:
+        self._context, self._recorder, self._bench = context, context.station.recorder, bench
+        self._steps: list[_Step] = []
+        self._latest: dict[int, tuple[Correction, str]] = {}
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def current(self, part: Part) -> Part:
+        """The part with the corrections made since it was read."""
+        correction, defect = self._latest.get(part.number, (part.correction, part.defect))
+        return replace(part, correction=correction, defect=defect)
+
+    def correct(self, part: Part, inspection: Inspection | None, spot: Spot | None, defect: str = "") -> None:
+        """With a spot it is a defect, and without one it was good."""
+        part, correction = self.current(part), Correction.DEFECT if spot else Correction.GOOD
+        self._note(part, correction, defect if spot else "")
+        self._steps = [*self._steps[-_UNDOABLE:], step := _Step(part)]
+        # What could not be judged would only confuse the recipe.
+        if inspection is None or (pixels := inspection.frame.pixels) is None or part.verdict is Verdict.FAULT:
+            self._context.messages.tell(tr("Noted in the history. There is no picture to teach from."))
+            return
+        on_line = self._context.station.recipe
+        folder = on_line.folder if on_line and on_line.name == part.recipe else None
+        folder = folder or RecipeFolder(recipe_names.recipes_folder() / part.recipe)
+        has_draft = self._bench.draft.recipe == folder.path
+
+        def keep(_: Progress) -> tuple[Example, Lesson | None]:
+            with reading(self._recorder.folder) as database:
+                if not part_pictures.picture_file(database, self._recorder.folder, part.number):
+                    self._recorder.keep_picture(part.number, inspection)
+            example = captures.keep_capture(tr("part {}").format(part.number), pixels)
+            lesson = None if has_draft or not folder.versions() else training_sets.continued(folder, folder.latest())
+            return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), lesson
+
+        def add(kept: tuple[Example, Lesson | None]) -> None:
+            (example, lesson), bench, messages = kept, self._bench, self._context.messages
+            if step not in self._steps:
+                return
+            if bench.draft.recipe != folder.path:
+                if lesson is None or bench.draft.unsaved:
+                    text = tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.")
+                    raise Refusal(text.format(part.recipe))
+                bench.begin(Draft(folder.path.name, lesson, folder.path))
+            draft, before = bench.draft, bench.draft.lesson
+            draft.add(Pile.BAD if spot else Pile.GOOD, [example])
+            self._steps[self._steps.index(step)] = _Step(part, draft, example, before, draft.lesson)
+            messages.tell(tr("Part {} is in the draft. Press Check and save to put it to use.").format(part.number))
+
+        self._context.files.submit(keep, add)
+
+    def name_defect(self, part: Part, name: str) -> None:
+        """Naming a reject confirms it."""
+        part, draft = self.current(part), self._bench.draft
+        if name.strip() != part.defect:
+            self._note(part, Correction.DEFECT, name)
+            self._steps.append(_Step(part))
+            mine = [step.example for step in self._steps if step.example and step.before.number == part.number]
+            if part.correction is Correction.GOOD and mine:
+                draft.add(Pile.BAD, mine[-1:])
+            draft.name_defects(mine, name)
+
+    def undo(self, on_show: int | None = None) -> None:
+        """The latest correction of the part on show or, if it has none, of any part."""
+        if not self._steps:
+            return
+        step = ([step for step in self._steps if step.before.number == on_show] or self._steps)[-1]
+        self._steps.remove(step)
+        self._note(step.before, step.before.correction, step.before.defect)
+        draft, text = self._bench.draft, tr("The correction of part {} is taken back.").format(step.before.number)
+        if step.draft and step.example and step.lesson:
+            if step.draft.recipe != draft.recipe:
+                raise Refusal(
+                    tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.").format(
+                        step.before.recipe
+                    )
+                )
+            draft.change(step.lesson) if draft.lesson is step.after else draft.remove([step.example])
+            if step.draft is not draft:
+                self._context.messages.fail(text + " " + tr("The line still knows it: press Check and save."))
+                return
+        self._context.messages.tell(text)
+
+    def _note(self, part: Part, correction: Correction, defect: str) -> None:
+        defect = defect.strip()
+        self._latest[part.number] = correction, defect
+        self._recorder.change(lambda history: history.correct(part.number, correction, defect))
+        self._recorder.note(
+            "correction", f"part {part.number} ({part.verdict}): {correction or 'none'} {defect}".strip()
+        )

@@ -1,0 +1,1 @@
+"""Writing the history, off the line's threads."""

@@ -1,0 +1,1 @@
+"""The history: every part, its picture, and the audit log."""

@@ -1,0 +1,1 @@
+"""Recipes on disk: their folders, names and archives."""

@@ -1,0 +1,1 @@
+"""From pictures and clicks to a saved version of a recipe."""

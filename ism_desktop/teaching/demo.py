@@ -1,0 +1,35 @@
+"""The demo's lesson: simulated good parts, and one clicked defect of each kind."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.core.recipe import Lesson
+from ism_desktop.devices.simulator.plates import DefectKind, Simulation
+from ism_desktop.storage.captures import keep_capture
+from ism_desktop.storage.recipes.recipe_names import recipes_folder
+
+_GOOD_PARTS = 80
+
+
+def demo_folder() -> Path:
+    return recipes_folder() / "Demo (simulated)"
+
+
+def is_demo(recipe: Path) -> bool:
+    return recipe == demo_folder()
+
+
+def demo_lesson(progress: Progress) -> Lesson:
+    simulation = Simulation(seed=0)  # The running line has another seed, so it shows only unseen parts.
+    kinds = [None] * _GOOD_PARTS + list(DefectKind)
+    good, bad = [], []
+    for number, kind in enumerate(tracked(kinds, len(kinds), tr("Photographing simulated parts"), progress), start=1):
+        part = simulation.part(number, kind)
+        example = keep_capture(part.name, part.pixels)
+        if part.spot:
+            bad.append(replace(example, clicks=(part.spot,), defect=str(kind)))
+        else:
+            good.append(example)
+    return Lesson(tuple(good), tuple(bad))

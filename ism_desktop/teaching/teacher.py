@@ -1,0 +1,232 @@
+"""From a lesson to a recipe. The good parts are fitted once, so each further click is quick."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ism_desktop.core.errors import BadPicture, Refusal
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging.drift import Flaw
+from ism_desktop.core.imaging.duplicates import deal, group_parts
+from ism_desktop.core.method.fitting import Correction, GoodFit
+from ism_desktop.core.method.limit import rate_at_limit
+from ism_desktop.core.method.model import Blend, Model
+from ism_desktop.core.method.rates import ErrorRate, auroc
+from ism_desktop.core.method.tuning import PRIOR, Defect, Trial, apply_clicks, defect_margins, try_choices, tune
+from ism_desktop.core.networks.backends import Backend
+from ism_desktop.core.progress import Progress, silent, tracked
+from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings, Summary
+from ism_desktop.core.records import Array
+from ism_desktop.inspection.inspector import Inspector, Scorer
+from ism_desktop.teaching import training_sets
+from ism_desktop.teaching.defect_picture import DefectPicture
+from ism_desktop.teaching.features import plan_trigger
+from ism_desktop.teaching.good_parts import GoodParts, Survey
+
+MAX_DEFECT_PICTURES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """A good or unsorted picture, scored by a fit that left it out."""
+
+    example: Example
+    score: float
+    set_aside: bool
+    part: int
+    flaw: Flaw
+
+
+@dataclass(frozen=True, eq=False)
+class Taught:
+    lesson: Lesson
+    """Without the pictures that could not be used; `notes` names them."""
+    inspector: Inspector
+    ranking: Sequence[Ranked]
+    """The most unusual first."""
+    missed: Sequence[Example]
+    """The defects that would have passed, had they not been taught."""
+    notes: Sequence[str]
+    flawed: dict[Flaw, list[Example]]
+    defect_scores: Array
+    """Left-out scores, and beside them the part that each picture shows, parallel to `lesson.bad`."""
+    defect_parts: Array
+    unseeing: Callable[[Example], Inspector | None] = lambda _: None
+
+    def inspector_for(self, example: Example) -> Inspector:
+        """In a preview, one that was not fitted on this good picture, and so still sees what is odd in it."""
+        return self.unseeing(example) or self.inspector
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.inspector.recipe
+
+    def rates_at(self, limit: float) -> tuple[ErrorRate, ErrorRate]:
+        """False rejects and escapes, were the limit set there by hand."""
+        scores, parts = np.array([(ranked.score, ranked.part) for ranked in self.ranking]).T
+        return ErrorRate.count(scores >= limit, parts), ErrorRate.count(self.defect_scores < limit, self.defect_parts)
+
+
+class Teacher:
+    """For one thread at a time."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._good: GoodParts | None = None
+        self._good_key: object = None
+        self._pictures: dict[str, DefectPicture] = {}
+        self._survey = Survey()
+        self._trial: Trial | None = None
+        self._rest: dict[str, float] = {}
+
+    def preview(self, lesson: Lesson, progress: Progress = silent) -> Taught:
+        """Quick after a click: the prior's settings, and a limit from a sample of fixed size."""
+        return self._teach(lesson, progress, thorough=False)
+
+    def teach(self, lesson: Lesson, progress: Progress = silent) -> Taught:
+        """For a version to save: settings chosen by cross-validation, and a limit from all the good pictures."""
+        return self._teach(lesson, progress, thorough=True)
+
+    def forget(self) -> None:
+        """Free the cells of the good parts, which are most of teaching's memory."""
+        self._good, self._pictures, self._trial, self._survey, self._rest = None, {}, None, Survey(), {}
+
+    def rank_rest(self, progress: Progress = silent) -> list[Ranked]:
+        """Score the pictures that the latest preview did not. Cancelled, it goes on from there the next time."""
+        if (good := self._good) is None or self._trial is None:
+            return []
+        scores = self._left_out_scores(good, self._trial, progress, self._rest)[1]
+        return [_ranked(good, picture, score, good.set_aside[picture]) for picture, score in enumerate(scores)]
+
+    def _teach(self, lesson: Lesson, progress: Progress, thorough: bool) -> Taught:
+        if len(lesson.bad) > MAX_DEFECT_PICTURES or len(lesson.examples) > training_sets.MAX_PICTURES:
+            raise Refusal(
+                tr(
+                    "A recipe takes at most {} defect pictures and {} pictures in all, and this one has {} and {}. "
+                    "Remove some."
+                ).format(MAX_DEFECT_PICTURES, training_sets.MAX_PICTURES, len(lesson.bad), len(lesson.examples))
+            )
+        belt = plan_trigger(lesson) if thorough else None
+        good = self._good_parts(lesson, progress)
+        bad, defects, notes = self._defects(good, lesson.bad, progress)
+        trial = tune(good.left_out, defects, progress) if thorough else try_choices(good.left_out, defects, [PRIOR])[0]
+        self._trial = trial
+        pictures, scores = self._left_out_scores(good, trial, progress, {}) if thorough else (good.sample, trial.good)
+        parts = good.parts[pictures]
+        if thorough:
+            trial = replace(trial, good=np.repeat(scores, good.votes))
+        limit = lesson.rule.limit(trial.good, len(set(parts)), trial.defects)
+        missed = defect_margins(good.left_out, len(set(parts)), defects, trial, lesson.rule, progress) < 0
+        defect_parts = np.array([defect.part for defect in defects])
+        summary = Summary(
+            good_pictures=len(good.examples),
+            defect_pictures=len(defects),
+            defect_spots=sum(len(defect.patches) for defect in defects),
+            false_rejects=ErrorRate.count(scores >= limit, parts),
+            escapes=ErrorRate.count(missed, defect_parts),
+            tail_rate=rate_at_limit(trial.good, limit),
+            choice=asdict(trial.choice),
+            backend=self.backend.name,
+            auroc=auroc(trial.good, trial.defects) if defects else None,
+        )
+        model = _model(good.scale, good.whole, apply_clicks(good.whole, defects, trial.choice), trial.blend)
+        used = {example.sha256 for example in (*good.examples, *bad, *lesson.empty)}
+        unusable = [example for example in lesson.examples if example.sha256 not in used]
+        usable = training_sets.remove(lesson, unusable)
+        levels = good.levels[~good.set_aside]
+        settings = Settings(
+            view=good.reader.lens.view,
+            limit=limit,
+            levels=(float(levels.min()), float(levels.max())),
+            probe_scores=(),
+            summary=summary,
+            normal=good.normal,
+            belt=belt,
+            camera=lesson.camera,
+            quality=good.quality,
+            surroundings=good.surroundings,
+        )
+        inspector = Inspector(self.backend, Recipe(settings, model, good.probes))
+        probe_scores = tuple(inspector.scorer(probe)[0] for probe in good.probes)
+        inspector.recipe = replace(inspector.recipe, settings=replace(settings, probe_scores=probe_scores))
+
+        aside = good.set_aside[pictures] | (good.unsorted[pictures] & ~good.fitted[pictures] & (scores >= limit))
+        ranking = [_ranked(good, pictures[i], scores[i], aside[i]) for i in np.argsort(-scores)]
+        flawed: dict[Flaw, list[Example]] = {}
+        for example, flaw in zip(good.examples, good.flaws, strict=True):
+            flawed.setdefault(flaw, []).append(example)
+        missed_examples = [example for example, passed in zip(bad, missed, strict=True) if passed]
+        notes = good.notes + notes
+        taught = Taught(usable, inspector, ranking, missed_examples, notes, flawed, trial.defects, defect_parts)
+        return taught if thorough else replace(taught, unseeing=_unseeing(good, trial, inspector))
+
+    def _good_parts(self, lesson: Lesson, progress: Progress) -> GoodParts:
+        key = training_sets.good_key(lesson)
+        if self._good is None or key != self._good_key:
+            self._good, self._pictures, self._trial = None, {}, None
+            self._good, self._good_key = GoodParts(self.backend, lesson, progress, self._survey), key
+        return self._good
+
+    def _defects(
+        self, good: GoodParts, offered: Sequence[Example], progress: Progress
+    ) -> tuple[list[Example], list[Defect], list[str]]:
+        """The usable defect pictures, what they teach, and a note for each unusable one."""
+        bad, pictures, notes = [], [], []
+        for example in tracked(offered, len(offered), tr("Reading defects"), progress):
+            if example.sha256 not in self._pictures:
+                seen = good.reader.see(example)
+                if isinstance(seen, BadPicture):
+                    if example.clicks:
+                        raise Refusal(tr("The clicked picture {} cannot be used. {}").format(example.name, seen))
+                    notes.append(training_sets.unreadable_note(example.name, seen))
+                    continue
+                self._pictures[example.sha256] = DefectPicture(good, seen)
+            bad.append(example)
+            pictures.append(self._pictures[example.sha256])
+        self._pictures = {example.sha256: picture for example, picture in zip(bad, pictures, strict=True)}
+        if not bad:
+            return [], [], notes
+        parts = group_parts(np.array([picture.likeness for picture in pictures]))
+        defects = [
+            Defect(picture.patches(example), int(part), int(fold), picture.against_fold(fold))
+            for example, picture, part, fold in zip(bad, pictures, parts, deal(parts), strict=True)
+        ]
+        return bad, defects, notes
+
+    def _left_out_scores(
+        self, good: GoodParts, trial: Trial, progress: Progress, known: dict[str, float]
+    ) -> tuple[Array, Array]:
+        """All good pictures and their left-out scores. Those outside the sample go through the network again."""
+        scores = np.array([known.get(example.sha256, np.nan) for example in good.examples])
+        scores[good.sample] = trial.good
+        for fold, (fit, correction) in enumerate(zip(good.left_out.fits, trial.corrections, strict=True)):
+            rest = np.flatnonzero(np.isnan(scores) & (good.folds == fold))
+            if len(rest):
+                scorer = Scorer(self.backend, good.reader.lens, _model(good.scale, fit, correction, trial.blend))
+                stage = tr("Scoring left-out parts, round {} of {}").format(fold + 1, len(trial.corrections))
+                prepared = good.reader.prepare([good.examples[picture] for picture in rest], stage, progress)
+                for picture, each in zip(rest, prepared, strict=True):
+                    scores[picture] = known[good.examples[picture].sha256] = scorer(each.pixels)[0]
+        return np.arange(len(scores)), scores
+
+
+def _unseeing(good: GoodParts, trial: Trial, whole: Inspector) -> Callable[[Example], Inspector | None]:
+    folds = dict(zip((example.sha256 for example in good.examples), good.folds.tolist(), strict=True))
+    scale, fits = good.scale, good.left_out.fits  # Not `good` itself, whose cells a preview must not keep alive.
+
+    @lru_cache(maxsize=1)
+    def without(fold: int) -> Inspector:
+        model = _model(scale, fits[fold], trial.corrections[fold], trial.blend)
+        return Inspector(whole.backend, replace(whole.recipe, model=model))
+
+    return lambda example: without(folds[example.sha256]) if example.sha256 in folds else None
+
+
+def _ranked(good: GoodParts, picture: int, score: float, set_aside: bool) -> Ranked:
+    return Ranked(good.examples[picture], float(score), bool(set_aside), int(good.parts[picture]), good.flaws[picture])
+
+
+def _model(scale: Array, fit: GoodFit, correction: Correction, blend: Blend) -> Model:
+    return Model(scale, np.ascontiguousarray(correction.subspace.basis_.T), fit.local, correction.match, blend)

@@ -1,0 +1,131 @@
+"""Build and change lessons: pictures, their labels and their clicks."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+
+from ism_desktop.core.errors import BadPicture, Refusal
+from ism_desktop.core.i18n import tr
+from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.core.method.limit import LimitRule
+from ism_desktop.core.progress import Progress, silent, tracked
+from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.records import Spot
+from ism_desktop.inspection.prefetch import prefetched
+from ism_desktop.storage.files import sha256
+from ism_desktop.storage.listing import counting_key, find_pictures
+from ism_desktop.storage.pictures import read_bytes, upright_size
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+
+MAX_PICTURES = 20_000
+
+
+class Pile(StrEnum):
+    """The values are the fields of `Lesson`."""
+
+    GOOD = "good"
+    BAD = "bad"
+    UNSORTED = "unsorted"
+    EMPTY = "empty"
+
+    def of(self, lesson: Lesson) -> tuple[Example, ...]:
+        examples: tuple[Example, ...] = getattr(lesson, self)
+        return examples
+
+
+def unreadable_note(name: str, error: BadPicture) -> str:
+    return tr("Left out {}: {}").format(name, error)
+
+
+def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Example], list[str]]:
+    """The pictures in these folders and files, and a note for each one that is not readable."""
+    files = find_pictures(paths)
+    if len(files) > MAX_PICTURES:
+        raise Refusal(
+            tr("There are {} pictures, and a recipe takes {} at most. Choose fewer.").format(len(files), MAX_PICTURES)
+        )
+
+    def describe(file: Path) -> Example | str:
+        root = next((path for path in paths if path in file.parents), file.parent)
+        name = file.relative_to(root).as_posix()
+        try:
+            data = read_bytes(file)
+            return Example(name, sha256(data), upright_size(data), file.absolute())
+        except BadPicture as error:
+            return unreadable_note(name, error)
+
+    found = list(tracked(prefetched(describe, files), len(files), tr("Adding pictures"), progress))
+    examples, notes = [item for item in found if not isinstance(item, str)], [n for n in found if isinstance(n, str)]
+    if not examples:
+        raise Refusal(tr("No picture in {} can be read. {}").format(paths[0], notes[0]))
+    return examples, notes
+
+
+def add(lesson: Lesson, pile: Pile, examples: Iterable[Example], batch: int = 0) -> Lesson:
+    """Put pictures on a pile. A picture is on one pile, once: its newest label counts, and its clicks add up."""
+    if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
+        labelled = {example.sha256 for example in lesson.good + lesson.bad}
+        examples = [example for example in examples if example.sha256 not in labelled]
+    kept = {example.sha256: example for example in pile.of(lesson)}
+    for example in examples:
+        earlier = kept[example.sha256].clicks if example.sha256 in kept else ()
+        clicks = tuple(dict.fromkeys(earlier + example.clicks)) if pile is Pile.BAD else ()
+        kept[example.sha256] = replace(example, clicks=clicks, batch=batch, defect=example.defect * (pile is Pile.BAD))
+    return _with_pile(remove(lesson, kept.values()), pile, kept.values())
+
+
+def remove(lesson: Lesson, examples: Iterable[Example]) -> Lesson:
+    gone = {example.sha256 for example in examples}
+    for pile in Pile:
+        lesson = _with_pile(lesson, pile, (example for example in pile.of(lesson) if example.sha256 not in gone))
+    return lesson
+
+
+def set_clicks(lesson: Lesson, example: Example, clicks: Iterable[Spot]) -> Lesson:
+    changed = replace(example, clicks=tuple(clicks))
+    return _with_pile(lesson, Pile.BAD, (changed if bad.sha256 == example.sha256 else bad for bad in lesson.bad))
+
+
+def good_key(lesson: Lesson) -> object:
+    """All that the slow half of teaching depends on."""
+    return lesson.good, lesson.unsorted, lesson.framing
+
+
+def in_order(examples: Sequence[Example]) -> list[Example]:
+    """By batch and name, which labelling a picture does not change."""
+    return sorted(examples, key=lambda example: (example.batch, counting_key(example.name)))
+
+
+def deciding_sizes(examples: Sequence[Example]) -> list[tuple[int, int]]:
+    """The first batch's if it has one size: a stray picture added later must not make other shapes acceptable."""
+    earliest = min((example.batch for example in examples), default=0)
+    first = [example.size for example in examples if example.batch == earliest]
+    return first if len(first) >= LEAST_PARTS and len(set(first)) == 1 else [example.size for example in examples]
+
+
+def reference_picture(lesson: Lesson) -> Example | None:
+    """The good picture that regions are drawn on: of the usual size, or with alignment the first."""
+    examples = in_order(lesson.good + lesson.unsorted)
+    usual = Counter(deciding_sizes(examples)).most_common(1)
+    return next((example for example in examples if lesson.framing.align or example.size == usual[0][0]), None)
+
+
+def next_batch(lesson: Lesson) -> int:
+    return max((example.batch for example in lesson.good + lesson.unsorted), default=-1) + 1
+
+
+def continued(folder: RecipeFolder, version: int) -> Lesson:
+    """A version's lesson, as the start of the next version.
+
+    Scores shift between versions, so a limit that was set by hand goes on as the false-reject rate that it gave.
+    """
+    lesson = folder.load_lesson(version)
+    if lesson.rule.by_hand is None:
+        return lesson
+    return replace(lesson, rule=LimitRule(false_rejects=folder.load_settings(version).summary.tail_rate))
+
+
+def _with_pile(lesson: Lesson, pile: Pile, examples: Iterable[Example]) -> Lesson:
+    return replace(lesson, **{pile.value: tuple(examples)})  # type: ignore[arg-type]
