@@ -27,8 +27,8 @@ from ism_desktop.core.imaging.drift import DriftWatch
 from ism_desktop.core.records import Box, Coding, Frame
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.core.tracking.belt import learn_belt
-from ism_desktop.core.tracking.scene_change import Novelty
-from ism_desktop.core.tracking.tracker import Arrivals
+from ism_desktop.core.tracking.scene_change import SceneChange
+from ism_desktop.core.tracking.tracker import PartTracker
 from ism_desktop.devices.simulator.conveyor import STEP_PX, Conveyor
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.devices.sources.simulated import DEFECT_SHARE, SEED
@@ -158,8 +158,8 @@ def _folder_faults(recipe, share, count, counts):
         first, plc = station.line.next_number, Plc(port)
         plc.set(plc.BUFFER)
         station.start(SourceChoice.parse(str(share)))
-        station.feed.trigger.source._patience_s = 0.3
-        wait_for(lambda: station.feed.well)
+        station.acquisition.trigger.source._patience_s = 0.3
+        wait_for(lambda: station.acquisition.well)
         for number, data in enumerate(files):
             (share / f"{number}.jpg").write_bytes(data)
             counts["wrongly passed"] += plc.collect().ok and number != count + 1
@@ -263,7 +263,7 @@ def kills(recipe, work, count=200):
         folder = RecipeFolder(saved)
         for version in folder.versions():
             folder.load(version)
-            assert all(example.path.is_file() for example in folder.load_lesson(version).examples)
+            assert all(example.path.is_file() for example in folder.load_training_set(version).examples)
         read_settings()
         counts.update(
             {"kills": 1, "versions": len(folder.versions()), "versions lost": len(announced - set(folder.versions()))}
@@ -301,9 +301,9 @@ def conveyor(recipe, work, count=1000):
     """The automatic trigger, on a belt that changes speed, stops and reverses."""
     line, taught = Conveyor(5, DEFECT_SHARE), Simulation(6)
     belt = learn_belt([line.frame(0, 0).pixels for _ in range(6)], good=(taught.part(n).pixels for n in range(15)))
-    arrivals, names, frames, unjudged = Arrivals(belt), [], 0, 0
+    tracker, names, frames, unjudged = PartTracker(belt), [], 0, 0
     for frames, run_px in enumerate(belt_runs(count)):
-        for part in arrivals.see(line.frame(run_px, frames / 30)):
+        for part in tracker.see(line.frame(run_px, frames / 30)):
             unjudged += bool(part.fault)
             names += [] if part.fault else [int(part.name.split()[1])]
     return {
@@ -325,16 +325,16 @@ def video(*_):
         pictures.append(pixels)
     for name, left, empty_at in (("left", 30, 255), ("middle", 255, 570), ("right", 480, 985)):
         belt = learn_belt(pictures[empty_at : empty_at + 6], Box(left, 0, 140, 360), pictures[:1])
-        arrivals, novelty, events[name] = Arrivals(belt), Novelty.of_belt(belt), []
+        tracker, scene_change, events[name] = PartTracker(belt), SceneChange.of_belt(belt), []
         for number, pixels in enumerate(pictures):
             frame = Frame(
                 f"{number / 30:.0f} s", pixels, taken_at=number / 30, coding=Coding.PREDICTED, fresh_noise=False
             )
-            novelty.see(frame)
-            for part in arrivals.see(frame):
-                news = " after a change" * novelty.changed
+            scene_change.see(frame)
+            for part in tracker.see(frame):
+                news = " after a change" * scene_change.changed
                 events[name].append(f"{'FAULT' if part.fault else 'part'} at {part.name}{news}")
-                novelty.mark()
+                scene_change.mark()
     return events
 
 

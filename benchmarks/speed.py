@@ -19,7 +19,7 @@ import psutil
 
 import ism_desktop
 from ism_desktop.core.imaging import overlay
-from ism_desktop.core.imaging.preprocessing import Lens
+from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.progress import silent
 from ism_desktop.core.records import Box, Verdict
@@ -84,15 +84,15 @@ def timed(*arguments):
 def stages(work):
     """Where the time of one 900 x 675 part goes."""
     recipe, pixels = taught(work), cv2.resize(photograph(100), (900, 675))
-    lens = Lens(recipe.inspector.recipe.settings.view)
-    extract, small = recipe.backend.extractor(lens.grid), lens.prepare(pixels).pixels
+    preprocessor = Preprocessor(recipe.inspector.recipe.settings.view)
+    extract, small = recipe.backend.extractor(preprocessor.grid), preprocessor.prepare(pixels).pixels
     steps = {
-        "shrinking": lambda: lens.prepare(pixels),
+        "shrinking": lambda: preprocessor.prepare(pixels),
         "network": lambda: extract(small),
         "network, subspaces and map": lambda: recipe.inspector.scorer(small),
         "all": lambda: recipe.inspect(pixels),
     }
-    print(lens.view.input_size, {name: round(float(median_ms(step, 200)), 2) for name, step in steps.items()})
+    print(preprocessor.view.input_size, {name: round(float(median_ms(step, 200)), 2) for name, step in steps.items()})
 
 
 def sizes(work):
@@ -160,7 +160,7 @@ def starting(work):
         cv2.imwrite(
             str(large / f"{number}.bmp"), photograph(number, 5, None if number % 20 else DefectKind.DENT)[..., ::-1]
         )
-    window_state.write_desk(window_state.Desk(recipe.folder.path, "run"))
+    window_state.write_window_state(window_state.WindowState(recipe.folder.path, "run"))
     base = changed(StationSettings(start_inspecting=True), {"source": {"kind": "simulated"}})
     for name, arguments in (("run", ["run", work / "plate"]), ("window", [])):
         shutil.rmtree(history_folder(), ignore_errors=True)

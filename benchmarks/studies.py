@@ -16,7 +16,7 @@ import numpy as np
 
 from ism_desktop.core.imaging.preprocessing import Framing
 from ism_desktop.core.method.rates import placements
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.core.records import Frame, Spot
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.evaluation.accuracy import with_click
@@ -54,7 +54,7 @@ def bounds(teacher, work, _):
         for seed in seeds:
             line = Simulation(seed)
             good = gathered(write_parts(work / f"good{seed}", (line.part(n).pixels for n in range(count))))
-            taught = teacher.teach(Lesson(good, simulated_defects(line, work / f"bad{seed}", 5)))
+            taught = teacher.teach(TrainingSet(good, simulated_defects(line, work / f"bad{seed}", 5)))
             stated = taught.recipe.settings.summary
             false_rejects = rejected(taught, (line.part(n).pixels for n in range(1000, 1200))).mean()
             escapes = 1 - rejected(taught, (line.part(n, KINDS[n % 5]).pixels for n in range(2000, 2050))).mean()
@@ -74,7 +74,7 @@ def moved(teacher, work, sets):
     """
     if not sets:
         line, restless = Simulation(0, jitter_px=2, jitter_degrees=0.5), Simulation(1, jitter_px=19, jitter_degrees=3)
-        taught = teacher.teach(Lesson(gathered(write_parts(work, (line.part(n).pixels for n in range(80))))))
+        taught = teacher.teach(TrainingSet(gathered(write_parts(work, (line.part(n).pixels for n in range(80))))))
         counts = [rejected(taught, (each.part(n).pixels for n in range(100, 400))).sum() for each in (line, restless)]
         print(f"simulated: of 300, {counts[0]} rejected in place and {counts[1]} when moved by up to that much")
 
@@ -87,7 +87,7 @@ def moved(teacher, work, sets):
         )
 
     for folder in sets:
-        taught = teacher.teach(Lesson(gathered(folder / "train/good")))
+        taught = teacher.teach(TrainingSet(gathered(folder / "train/good")))
         good = [example_pixels(example) for example in gathered(folder / "test/good")]
         still, shifted = rejected(taught, good).sum(), rejected(taught, map(move, good, range(len(good)))).sum()
         print(f"{folder.name}: of {len(good)}, {still} rejected as they are and {shifted} when moved")
@@ -96,13 +96,13 @@ def moved(teacher, work, sets):
 def one_kind(teacher, _, sets):
     """Teach five defects of one kind, and count what is caught of the other kinds."""
     for folder in sets:
-        lesson, test = Lesson(gathered(folder / "train/good")), gathered(folder / "test")
+        training_set, test = TrainingSet(gathered(folder / "train/good")), gathered(folder / "test")
         pixels, kinds = list(map(example_pixels, test)), np.array([example.name.split("/")[0] for example in test])
-        plain = teacher.teach(lesson)
+        plain = teacher.teach(training_set)
         before = scores(plain, pixels)
         for kind in sorted(set(kinds) - {"good"}):
             drawn = np.random.default_rng(0).choice(np.flatnonzero(kinds == kind), 5, replace=False)
-            taught = teacher.teach(replace(lesson, bad=tuple(with_click(folder, test[i]) for i in drawn)))
+            taught = teacher.teach(replace(training_set, bad=tuple(with_click(folder, test[i]) for i in drawn)))
             others, after = (kinds != kind) & (kinds != "good"), scores(taught, pixels)
             caught = [(each[others] >= t.inspector.limit).sum() for each, t in ((before, plain), (after, taught))]
             auroc = [placements(each[kinds == "good"], each[others]).mean() for each in (before, after)]
@@ -124,8 +124,11 @@ def new_batch(teacher, work, _):
         "defects": [line.part(n, KINDS[n % 5]).pixels for n in range(9000, 9100)],
     }
     for count in (200, 5000):
-        lesson = Lesson(old[:count], simulated_defects(line, work / "bad", 5))
-        for name, each in (("before", lesson), ("after", training_sets.add(lesson, training_sets.Pile.GOOD, batch, 1))):
+        training_set = TrainingSet(old[:count], simulated_defects(line, work / "bad", 5))
+        for name, each in (
+            ("before", training_set),
+            ("after", training_sets.add(training_set, training_sets.Pile.GOOD, batch, 1)),
+        ):
             start = time.perf_counter()
             taught = teacher.teach(each)
             print(f"{count} {name} ({time.perf_counter() - start:.0f} s), rejected of 100:", end=" ")
@@ -144,7 +147,7 @@ def unsorted(teacher, work, sets):
         good = gathered(write_parts(work / "good", (line.part(n).pixels for n in range(4980))))
         piles["simulated"] = good, simulated_defects(line, work / "bad", 20), 100
     for name, (good, bad, first) in piles.items():
-        ranking = teacher.teach(Lesson(unsorted=good + bad)).ranking
+        ranking = teacher.teach(TrainingSet(unsorted=good + bad)).ranking
         found, aside = sum(r.example in bad for r in ranking[:first]), sum(r.set_aside for r in ranking)
         print(f"{name}: {found} of {len(bad)} defects in the first {first} of {len(ranking)}; {aside} set aside")
 
@@ -167,7 +170,7 @@ def speck(teacher, work, _):
     specks, clean = [sheet(60 + n, spot) for n, spot in enumerate(spots[3:])], list(map(sheet, range(80, 90)))
     for detail in (1, 3, 6):
         start = time.perf_counter()
-        taught = teacher.teach(Lesson(good, bad, framing=Framing(detail=detail)))
+        taught = teacher.teach(TrainingSet(good, bad, framing=Framing(detail=detail)))
         middle = time.perf_counter()
         caught, wrong = rejected(taught, specks).sum(), rejected(taught, clean).sum()
         print(f"detail {detail}: {caught} of 10 specks and {wrong} of 10 good sheets rejected;", end=" ")

@@ -31,7 +31,7 @@ from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.devices.sources import simulated
 from ism_desktop.devices.sources.cameras.isolated import IsolatedCamera
 from ism_desktop.station import station
-from ism_desktop.station.acquisition import Feed
+from ism_desktop.station.acquisition import Acquisition
 from ism_desktop.storage.history.database import History, history_folder
 from ism_desktop.storage.history.queries import Filter
 from ism_desktop.storage.recipes.recipe_names import recipes_folder
@@ -51,7 +51,7 @@ def on_line(hands, work):
         recipes_folder() / "plate", write_parts(work / "taught", (LINE.part(n).pixels for n in range(80)))
     )
     hands.session.library.switch(recipes_folder() / "plate")
-    hands.until(lambda: hands.bench.draft.recipe)
+    hands.until(lambda: hands.editor.draft.recipe)
     hands.go("run")
 
 
@@ -86,7 +86,7 @@ def smooth(hands, work, count=2000):
     hands.go("teach", "good")
     with stalls("adding, fitting and ranking"):
         hands.teach.add_files([work / "good"])
-        hands.until(lambda: len(hands.bench.ranks) == count, 3600)
+        hands.until(lambda: len(hands.editor.ranks) == count, 3600)
     with stalls("scrolling"):
         bar = hands.teach.good.grid.verticalScrollBar()
         for step in range(200):
@@ -97,7 +97,7 @@ def smooth(hands, work, count=2000):
         hands.fitted()
     hands.go("teach", "defects")
     hands.teach.add_files([work / "bad"])
-    hands.until(lambda: hands.bench.draft.lesson.bad)
+    hands.until(lambda: hands.editor.draft.training_set.bad)
     hands.fitted()
     delays = []
     with stalls("five clicks"):
@@ -114,7 +114,7 @@ def smooth(hands, work, count=2000):
     with stalls("running at full speed"):
         hands.session.start(FLAT_OUT)
         hands.pause(20)
-    print(f"{hands.station.tally.verdicts.total() / 20:.0f} parts a second")
+    print(f"{hands.station.counters.verdicts.total() / 20:.0f} parts a second")
 
 
 def endurance(hands, work, count=100_000):
@@ -134,7 +134,7 @@ def endurance(hands, work, count=100_000):
         for screen in (next(screens), "run"):
             hands.go(screen)
             hands.pause(0.2)
-    print(dict(hands.station.tally.verdicts))
+    print(dict(hands.station.counters.verdicts))
 
 
 def busy(hands, work, count=1000):
@@ -173,8 +173,11 @@ def latency(hands, work, count=400):
     write_parts(work / "large", pictures)
     os.sync()
     speed.launch("bench", recipes_folder() / "plate", work / "large").wait()
-    arrivals, receive = [], Feed._take
-    Feed._take = lambda feed, item: (isinstance(item, Frame) and arrivals.append(clock()), receive(feed, item))[1]
+    tracker, receive = [], Acquisition._take
+    Acquisition._take = lambda acquisition, item: (
+        isinstance(item, Frame) and tracker.append(clock()),
+        receive(acquisition, item),
+    )[1]
     station.create_source = lambda *_: IsolatedCamera(partial(Stills, work / "stills.npy"))
     port = free_port()
     hands.session.change_settings({"trigger": "plc", "modbus.on": True, "modbus.port": port, "plc_timeout_s": 60})
@@ -184,9 +187,9 @@ def latency(hands, work, count=400):
         cycles.add_done_callback(lambda _: QTimer.singleShot(0, loop, loop.quit))
         (loop := QEventLoop()).exec()
     triggers, results = np.transpose(cycles.result())
-    for name, starts in (("arrival", arrivals), ("trigger", triggers)):
+    for name, starts in (("arrival", tracker), ("trigger", triggers)):
         print(f"{name} to result, median, 90% and 99% in ms: {np.percentile(results - starts, [50, 90, 99]) * 1000}")
-    print(dict(hands.station.tally.verdicts), f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
+    print(dict(hands.station.counters.verdicts), f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
 
 
 def outages(hands, work, count=5):

@@ -30,12 +30,12 @@ def tour(hands, language, quick=False):
     hands.press(hands.home.demo_button)
     hands.station.set_lot("A-1042")
     hands.until(lambda: hands.station.running, 300)
-    hands.until(lambda: hands.station.tally.verdicts.total() > (0 if quick else 32) and hands.run.tile.state == "NG")
+    hands.until(lambda: hands.station.counters.verdicts.total() > (0 if quick else 32) and hands.run.tile.state == "NG")
     yield "run"
     hands.run.rejects.picked.emit(hands.run.rejects.parts[-1])
-    hands.until(lambda: session.spotlight.held.inspection)
+    hands.until(lambda: session.displayed_part.held.inspection)
     hands.press(hands.run.correcting.defect_button)
-    hands.tap(hands.run.picture, session.spotlight.held.inspection.spot)
+    hands.tap(hands.run.picture, session.displayed_part.held.inspection.spot)
     hands.until(hands.run.save_button.isVisible)
     yield "held"
     hands.press(hands.run.check_button)
@@ -61,12 +61,12 @@ def tour(hands, language, quick=False):
     for step in ("good", "defects", "limit"):
         hands.go("teach", step)
         yield step
-    hands.bench.draft.set_limit(150)
+    hands.editor.draft.set_limit(150)
     hands.press(hands.teach.save_button)
     hands.until(lambda: hands.teach.current == "saving")
     yield "saving"
     hands.go("teach", "region")
-    hands.bench.draft.frame(regions=(Box(90, 70, 460, 340),), ignored=(Box(255, 325, 130, 35),))
+    hands.editor.draft.frame(regions=(Box(90, 70, 460, 340),), ignored=(Box(255, 325, 130, 35),))
     yield "region"
     hands.press(hands.start_button)
     hands.go("teach", "camera")
@@ -84,7 +84,7 @@ def tour(hands, language, quick=False):
     hands.go("run")
     yield "stopped"
     session.change_settings({"pin": hash_pin("2468")})
-    session.engineer.lock()
+    session.access.lock()
     hands.go("setup")
     yield "locked"
 

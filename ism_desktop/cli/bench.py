@@ -13,7 +13,7 @@ import numpy as np
 from ism_desktop.cli.console import check_output, json_beginning, open_recipe, progress_bar, write_json
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.core.records import Spot
 from ism_desktop.inspection.inspector import Inspector
 from ism_desktop.storage.listing import find_pictures
@@ -28,11 +28,11 @@ def run(options: argparse.Namespace) -> int:
     files = find_pictures(options.paths)
     check_output(options.json, json_beginning("backend"))
     recipe = open_recipe(options)
-    backend, lesson = recipe.backend, recipe.folder.load_lesson(recipe.version)
+    backend, training_set = recipe.backend, recipe.folder.load_training_set(recipe.version)
     with progress_bar() as progress:
         times_ms, (first, spot), faults = _time_frames(recipe.inspector, files, progress)
         per_s = _time_many(recipe.inspector, first, float(np.median(times_ms)))
-        reteach_s = _time_click(Teacher(backend), lesson, first, spot, progress)
+        reteach_s = _time_click(Teacher(backend), training_set, first, spot, progress)
     p50, p99 = np.percentile(times_ms, [50, 99]).tolist()
     for file, reason in faults.items():
         print(f"FAULT, not timed: {file}: {reason}", file=sys.stderr)
@@ -83,15 +83,17 @@ def _time_many(inspector: Inspector, file: Path, frame_ms: float) -> float:
     return done / (time.perf_counter() - start)
 
 
-def _time_click(teacher: Teacher, lesson: Lesson, file: Path, spot: Spot, progress: Progress) -> float:
+def _time_click(teacher: Teacher, training_set: TrainingSet, file: Path, spot: Spot, progress: Progress) -> float:
     """As in the window: the lesson is open and fitted, and then one more defect is clicked."""
-    teacher.preview(lesson, progress)
+    teacher.preview(training_set, progress)
     start = time.perf_counter()
     clicked = replace(training_sets.gather([file])[0][0], clicks=(spot,))
     # The good pile stays as it is even if it holds this picture: a change of label is more than a click.
     teacher.preview(
         replace(
-            training_sets.add(lesson, training_sets.Pile.BAD, [clicked]), good=lesson.good, unsorted=lesson.unsorted
+            training_sets.add(training_set, training_sets.Pile.BAD, [clicked]),
+            good=training_set.good,
+            unsorted=training_set.unsorted,
         )
     )
     return time.perf_counter() - start

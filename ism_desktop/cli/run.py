@@ -53,7 +53,11 @@ def _inspect(settings: StationSettings, options: argparse.Namespace, report: Rep
         _link(station)
         station.start()
         # Until a folder's first look, a file that arrives would be backlog. So the table appears only after it.
-        while (feed := station.feed) and feed.running and not (feed.well or feed.fault or stop.wait(_LOOK_S / 10)):
+        while (
+            (acquisition := station.acquisition)
+            and acquisition.running
+            and not (acquisition.well or acquisition.fault or stop.wait(_LOOK_S / 10))
+        ):
             pass
         report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
         if options.scanner or station.mode is TriggerMode.KEY:
@@ -96,12 +100,12 @@ def _attend(station: Station, report: Reporter, stop: threading.Event) -> None:
     """Until a signal, the last allowed part, or the end of a recording."""
     told: tuple[Notice, ...] = ()
     while not stop.wait(_LOOK_S):
-        status, feed, line = station.status(), station.feed, station.line
+        status, acquisition, line = station.status(), station.acquisition, station.line
         for notice in status.notices:
             if notice not in told:
                 report.say(f"{notice.severity.name.capitalize()}: {notice.text}")
         told = status.notices
-        ended = status.state is LineState.STOPPED and feed is not None and not feed.trigger.stop.is_set()
+        ended = status.state is LineState.STOPPED and acquisition is not None and not acquisition.trigger.stop.is_set()
         if ended or (line.next_number > line.last_allowed and not line.busy):
             if station.links.open.keys() & PLC_LINKS:
                 stop.wait(_LAST_RESULT_S)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ism_desktop.core.camera import CameraSetup
-from ism_desktop.core.imaging.drift import Normal
+from ism_desktop.core.imaging.drift import DriftBaseline
 from ism_desktop.core.imaging.preprocessing import Framing, View
 from ism_desktop.core.imaging.quality import Quality
 from ism_desktop.core.imaging.surroundings import Surroundings
@@ -38,7 +38,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """Everything that the user supplied. Teaching it again gives the same recipe."""
 
     good: tuple[Example, ...] = ()
@@ -79,14 +79,14 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Settings:
+class RecipeSettings:
     view: View
     limit: float
     levels: tuple[float, float]
     """The darkest and the brightest mean grey value of good parts."""
     probe_scores: tuple[float, ...]
     summary: Summary
-    normal: Normal
+    normal: DriftBaseline
     belt: Belt | None = None
     camera: CameraSetup | None = None
     quality: Quality | None = None
@@ -101,7 +101,7 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    settings: Settings
+    settings: RecipeSettings
     model: Model
     probes: Array
     """A few prepared good pictures. If they no longer get `probe_scores`, this PC computes differently."""

@@ -13,7 +13,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging import overlay
 from ism_desktop.core.progress import Progress, silent
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.core.records import TYPICAL_SCORE, Array
 from ism_desktop.evaluation.outcomes import Evaluation, Outcomes, inspect_known
 from ism_desktop.inspection.inspector import Inspector
@@ -76,12 +76,20 @@ def evaluate(
     recipe: OpenRecipe, good: str | PathLike[str], bad: str | PathLike[str], progress: Progress = silent
 ) -> Acceptance:
     """Inspect two folders of parts whose truth is known, leaving out the pictures that the recipe was taught on."""
-    lesson, title = training_sets.continued(recipe.folder, recipe.version), f"{recipe.name}, version {recipe.version}"
-    return accept(title, recipe.inspector, lesson, [Path(good)], [Path(bad)], progress)
+    training_set, title = (
+        training_sets.continued(recipe.folder, recipe.version),
+        f"{recipe.name}, version {recipe.version}",
+    )
+    return accept(title, recipe.inspector, training_set, [Path(good)], [Path(bad)], progress)
 
 
 def accept(
-    title: str, inspector: Inspector, lesson: Lesson, good: Sequence[Path], bad: Sequence[Path], progress: Progress
+    title: str,
+    inspector: Inspector,
+    training_set: TrainingSet,
+    good: Sequence[Path],
+    bad: Sequence[Path],
+    progress: Progress,
 ) -> Acceptance:
     """The same for a recipe that need not be saved yet."""
     offered = find_pictures(good), find_pictures(bad)
@@ -89,7 +97,7 @@ def accept(
         raise Refusal(
             tr("{} is among both the good and the defective pictures. Keep the two folders apart.").format(min(both))
         )
-    taught, everything = {example.sha256 for example in lesson.examples}, offered[0] + offered[1]
+    taught, everything = {example.sha256 for example in training_set.examples}, offered[0] + offered[1]
     checksums = dict(zip(everything, prefetched(file_sha256, everything), strict=True))
     unseen_good, unseen_bad = ([file for file in files if checksums[file] not in taught] for files in offered)
     if not unseen_good:
@@ -99,7 +107,7 @@ def accept(
             tr("The recipe was taught on all the defective pictures, so they prove nothing. Use other parts.")
         )
     result = plain = inspect_known(inspector, unseen_good, unseen_bad, progress)
-    if lesson.bad:
-        without_defects = Teacher(inspector.backend).teach(replace(lesson, bad=()), progress)
+    if training_set.bad:
+        without_defects = Teacher(inspector.backend).teach(replace(training_set, bad=()), progress)
         plain = inspect_known(without_defects.inspector, unseen_good, unseen_bad, progress)
     return Acceptance(title, inspector, result, plain, [file for file in everything if checksums[file] in taught])

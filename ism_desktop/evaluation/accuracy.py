@@ -15,7 +15,7 @@ from ism_desktop.core.imaging.overlay import heat_at_size
 from ism_desktop.core.method.rates import auroc
 from ism_desktop.core.networks.backends import Backend
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Array, Spot
 from ism_desktop.evaluation.outcomes import inspect_known
 from ism_desktop.inspection.inspector import Inspector
@@ -42,7 +42,7 @@ class Figures:
 
 def measure(backend: Backend, folder: Path, defects: int, draws: int, progress: Progress) -> Iterator[Figures]:
     """Teach and test once for each seeded draw of defects. A drawn part's other pictures are left out of the test."""
-    lesson = Lesson(tuple(training_sets.gather([folder / "train" / "good"], progress)[0]))
+    training_set = TrainingSet(tuple(training_sets.gather([folder / "train" / "good"], progress)[0]))
     test = training_sets.gather([folder / "test"], progress)[0]
     good = [example for example in test if example.name.startswith("good/")]
     bad = [example for example in test if not example.name.startswith("good/")]
@@ -54,7 +54,7 @@ def measure(backend: Backend, folder: Path, defects: int, draws: int, progress: 
         drawn = np.random.default_rng(seed).choice(parts.max() + 1, defects, replace=False)
         clicked = tuple(with_click(folder, bad[int(np.argmax(parts == part))]) for part in drawn)
         unseen = [example for example, part in zip(bad, parts, strict=True) if part not in drawn]
-        inspector = teacher.teach(replace(lesson, bad=clicked), progress).inspector
+        inspector = teacher.teach(replace(training_set, bad=clicked), progress).inspector
         result = inspect_known(inspector, [e.path for e in good], [e.path for e in unseen], progress)
         (rejected, passed), stated = result.wrong_pictures, inspector.recipe.settings.summary
         rates = rejected / len(good), stated.false_rejects.bound, passed / len(unseen), stated.escapes.bound

@@ -13,7 +13,7 @@ import numpy as np
 from ism_desktop.core.errors import BadPicture
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.geometry import shift
-from ism_desktop.core.imaging.preprocessing import Lens, Prepared
+from ism_desktop.core.imaging.preprocessing import Prepared, Preprocessor
 from ism_desktop.core.imaging.quality import QualityCheck
 from ism_desktop.core.imaging.sharpness import Sharpness
 from ism_desktop.core.imaging.surroundings import StrayFinder
@@ -43,9 +43,9 @@ class _Ready(NamedTuple):
 class Scorer:
     """A model on a back end, for `count` pictures at a time."""
 
-    def __init__(self, backend: Backend, lens: Lens, model: Model, count: int = 1) -> None:
-        self._grid, self._blend = lens.grid, model.blend
-        self._respond = backend.responder(lens.grid, model, count)
+    def __init__(self, backend: Backend, preprocessor: Preprocessor, model: Model, count: int = 1) -> None:
+        self._grid, self._blend = preprocessor.grid, model.blend
+        self._respond = backend.responder(preprocessor.grid, model, count)
         self._lock = threading.Lock()  # The back end reuses its buffers, so two parts at once would get mixed up.
 
     def __call__(self, prepared: Array) -> tuple[float, Array]:
@@ -68,14 +68,14 @@ class Inspector:
     def __init__(self, backend: Backend, recipe: Recipe) -> None:
         settings = recipe.settings
         self.recipe, self.limit = recipe, settings.limit
-        self.backend, self._lens = backend, Lens(settings.view)
+        self.backend, self._preprocessor = backend, Preprocessor(settings.view)
         self._quality = QualityCheck(settings.view, settings.quality, settings.normal.least_sharpness)
         self._strays = StrayFinder(settings.view, settings.surroundings) if settings.surroundings else None
         self.renew()
 
     def renew(self) -> None:
         """Start afresh on the back end, leaving behind a call that has never returned."""
-        self.scorer = Scorer(self.backend, self._lens, self.recipe.model)
+        self.scorer = Scorer(self.backend, self._preprocessor, self.recipe.model)
         self._batch_scorer: Scorer | None = None
 
     def inspect(self, frame: Frame) -> Inspection:
@@ -84,7 +84,7 @@ class Inspector:
 
     def inspect_each(self, read: Callable[[T], Frame], items: Iterable[T]) -> Iterator[Inspection]:
         """The same for many, in order. They are read and shrunk ahead of the network, which a GPU runs in batches."""
-        view = self._lens.view
+        view = self._preprocessor.view
         fitting = _BATCH_PX // math.prod(view.picture_size)
         count = max(1, min(self.backend.batch // view.framing.detail**2, fitting))
         ready = prefetched(lambda item: self._prepare(read(item)), items)
@@ -95,7 +95,7 @@ class Inspector:
         if frame.pixels is None or frame.fault:
             return self._fault(frame, frame.fault or tr("The picture did not arrive whole. Check the camera's cable."))
         try:
-            prepared = self._lens.prepare(frame.pixels)
+            prepared = self._preprocessor.prepare(frame.pixels)
             if reason := self._quality.too_small(frame.pixels):
                 return self._fault(frame, reason)
             stray = self._strays.find(prepared.located) if self._strays and prepared.located else None
@@ -116,7 +116,7 @@ class Inspector:
         if count == 1 or not pictures:
             return [self.scorer(picture) for picture in pictures]
         # Setting a GPU up takes seconds for each size of batch, so the places of unreadable pictures are filled.
-        self._batch_scorer = self._batch_scorer or Scorer(self.backend, self._lens, self.recipe.model, count)
+        self._batch_scorer = self._batch_scorer or Scorer(self.backend, self._preprocessor, self.recipe.model, count)
         return self._batch_scorer.each(np.stack(pictures + pictures[:1] * (count - len(pictures))))
 
     def _conclude(self, ready: _Ready, score: float, scores: Array) -> Inspection:

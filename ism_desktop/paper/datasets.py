@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.imaging.duplicates import rank_within
+from ism_desktop.core.method.folds import rank_within
 from ism_desktop.core.records import Array
 from ism_desktop.storage.folders import cache_folder
 

@@ -11,7 +11,7 @@ from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
 from ism_desktop.paper.features import LAYERS, PAPER_LAYER, extract
 from ism_desktop.paper.finetune import run_finetune
-from ism_desktop.paper.protocol import Result, Settings, Split, assess, training_set
+from ism_desktop.paper.protocol import RecipeSettings, Result, Split, assess, training_set
 from ism_desktop.paper.subspaces import CS, Subspaces
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.folders import cache_folder
@@ -52,7 +52,7 @@ class Experiment:
         write_document(path, result)
         return result
 
-    def _scores(self, method: str, split: Split, stage: str) -> tuple[Array, Settings]:
+    def _scores(self, method: str, split: Split, stage: str) -> tuple[Array, RecipeSettings]:
         if method == "finetune":
             return run_finetune(self._data, split, self._weights, self._finetune_px, stage, self._progress)
         if method == "ssad":

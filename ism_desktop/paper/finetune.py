@@ -12,14 +12,14 @@ from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
 from ism_desktop.paper.features import device, network_input
-from ism_desktop.paper.protocol import Settings, Split
+from ism_desktop.paper.protocol import RecipeSettings, Split
 
 EPOCHS, RATE, BATCH = 20, 0.001, 128
 
 
 def run_finetune(
     data: Dataset, split: Split, weights: Path, side_px: int, stage: str, progress: Progress
-) -> tuple[Array, Settings]:
+) -> tuple[Array, RecipeSettings]:
     """The test pictures' log odds of being anomalous."""
     torch.manual_seed(int(split.anomalies.sum()))
     network = resnet50(weights)

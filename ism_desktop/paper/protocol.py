@@ -14,7 +14,7 @@ FOLDS = 4
 TIE = 0.01
 """Four or five anomalies cannot tell apart AUCs that are nearer than this."""
 T = TypeVar("T")
-Settings = dict[str, float | str]
+RecipeSettings = dict[str, float | str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +70,10 @@ class Result:
     all: float
     known: float
     unknown: float
-    settings: Settings
+    settings: RecipeSettings
 
 
-def assess(data: Dataset, normal_class: int, scores: Array, settings: Settings) -> Result:
+def assess(data: Dataset, normal_class: int, scores: Array, settings: RecipeSettings) -> Result:
     normal, known = data.test_labels == normal_class, np.isin(data.test_labels, data.known_classes)
     aucs = [auroc(scores[normal], scores[~normal & kind]) for kind in (True, known, ~known)]
     return Result(aucs[0], aucs[1], aucs[2], settings)

@@ -9,7 +9,7 @@ import piqp
 
 from ism_desktop.core.method.subspace import unit
 from ism_desktop.core.records import Array
-from ism_desktop.paper.protocol import Settings, Split, best
+from ism_desktop.paper.protocol import RecipeSettings, Split, best
 
 # The grids of the ISM paper. A tie goes to the earlier.
 GAMMAS, TRADE_OFFS = (1.0, 10.0, 0.1, 100.0, 0.01), (0.1, 1.0, 0.01)
@@ -61,7 +61,7 @@ class Ssad:
         return scores
 
 
-def run_ssad(train: Array, test: Array, split: Split) -> tuple[Array, Settings]:
+def run_ssad(train: Array, test: Array, split: Split) -> tuple[Array, RecipeSettings]:
     """The test pictures' scores, and the settings that the training set chose. All training pictures are labelled."""
     aucs = defaultdict(list)
     folds = split.folds()

@@ -9,7 +9,7 @@ import numpy as np
 from ism_desktop.core.method.subspace import ImprovedSubspace, ReducedProblem, Spectrum, energy, sine, unit
 from ism_desktop.core.records import Array
 from ism_desktop.paper.features import LAYERS
-from ism_desktop.paper.protocol import FOLDS, Settings, Split, best
+from ism_desktop.paper.protocol import FOLDS, RecipeSettings, Split, best
 
 # The paper's grids. A tie goes to the earlier: the larger eta, and a middling C.
 ETAS = 0.99, 0.95, 0.90, 0.85, 0.80
@@ -24,7 +24,7 @@ class Subspaces:
         self._spectrum = lru_cache((FOLDS + 1) * len(LAYERS))(self._good_spectrum)
         self.grid = lru_cache(len(LAYERS))(self._validate)
 
-    def run(self, split: Split, layers: Sequence[str], cs: tuple[float, ...]) -> tuple[Array, Settings]:
+    def run(self, split: Split, layers: Sequence[str], cs: tuple[float, ...]) -> tuple[Array, RecipeSettings]:
         """The test pictures' scores, and the settings that the training set chose."""
         grids = {layer: self.grid(split, layer, cs) for layer in layers}
         eta, layer, c = best({(e, layer, c): grids[layer][e, c] for e in ETAS for layer in layers for c in cs})

@@ -24,7 +24,7 @@ def _digest(pin: str, salt: str) -> str:
     return hashlib.scrypt(pin.encode(errors="replace"), salt=salt.encode(), n=2**14, r=8, p=1).hex()
 
 
-class Engineer:
+class Access:
     """Locks again by itself five minutes after its last use."""
 
     def __init__(self, station: Station) -> None:

@@ -8,7 +8,7 @@ from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.devices.sources.cameras.basler import basler_cameras
 from ism_desktop.devices.sources.cameras.usb_devices import usb_devices
 from ism_desktop.devices.sources.cameras.usb_modes import COMMON_SIZES
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 
 Named = list[tuple[str, SourceChoice]]
 USB_RESOLUTIONS = COMMON_SIZES
@@ -19,7 +19,7 @@ def plugged_in() -> Named:
     return [(choice.label, choice) for choice in choices]
 
 
-def search_basler(context: Context) -> None:
+def search_basler(services: Services) -> None:
     """Only when asked, since it calls out on the network."""
 
     def search(progress: Progress) -> Named:
@@ -28,10 +28,10 @@ def search_basler(context: Context) -> None:
         return [(f"Basler {model} {serial}", SourceChoice(SourceKind.BASLER, serial)) for serial, model in found]
 
     def searched(found: Named) -> None:
-        context.found_cameras = found
+        services.found_cameras = found
         if not found:
             raise Refusal(tr("No Basler camera was found. Check its cable and its power."))
-        context.messages.tell(tr("Cameras found: {}. They are now in the list.").format(len(found)))
+        services.messages.tell(tr("Cameras found: {}. They are now in the list.").format(len(found)))
 
     require("basler")
-    context.files.submit(search, searched)
+    services.files.submit(search, searched)

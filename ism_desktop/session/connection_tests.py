@@ -16,7 +16,7 @@ from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceKind, TriggerMode
 from ism_desktop.devices.plc_links.server import PlcServer
 from ism_desktop.session.camera_delay import measure_delay_ms
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 from ism_desktop.session.worker import Job
 from ism_desktop.station.monitor import refusals
 from ism_desktop.station.station import Station
@@ -28,33 +28,33 @@ PATIENCE_S = 15.0
 T = TypeVar("T")
 
 
-def probe(context: Context, topic: str) -> None:
+def probe(services: Services, topic: str) -> None:
     """`topic` is camera, trigger, history, or the name of a link."""
     work = {"camera": _camera, "trigger": _trigger, "history": _history}.get(topic, partial(_link, topic))
     # On the worker that applies the settings, so that it comes after them.
-    context.files.submit(partial(work, context.station), context.messages.tell, context.messages.refuse)
+    services.files.submit(partial(work, services.station), services.messages.tell, services.messages.refuse)
 
 
-def measure_delay(context: Context, then: Callable[[], None]) -> Job:
+def measure_delay(services: Services, then: Callable[[], None]) -> Job:
     """Raises `trigger_delay_ms` to cover it. A longer one may be meant to let the part come to rest."""
 
     def look(progress: Progress) -> int:
         _picture(station, progress)
-        assert station.feed is not None
-        return measure_delay_ms(station.feed, progress)
+        assert station.acquisition is not None
+        return measure_delay_ms(station.acquisition, progress)
 
     def measured(delay_ms: int) -> None:
-        context.change_settings({"trigger_delay_ms": max(delay_ms, station.settings.trigger_delay_ms)})
+        services.change_settings({"trigger_delay_ms": max(delay_ms, station.settings.trigger_delay_ms)})
         text = tr("The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long.")
-        context.messages.tell(text.format(delay_ms, station.settings.trigger_delay_ms))
+        services.messages.tell(text.format(delay_ms, station.settings.trigger_delay_ms))
         then()
 
-    station = context.station
+    station = services.station
     station.require_stopped()
     if station.settings.source is None or station.settings.source.kind is not SourceKind.STREAM:
         raise Refusal(tr("Only a network camera has a delay to measure. Choose one first."))
-    return context.files.submit(
-        lambda progress: _with_source(station, False, partial(look, progress)), measured, context.messages.refuse
+    return services.files.submit(
+        lambda progress: _with_source(station, False, partial(look, progress)), measured, services.messages.refuse
     )
 
 
@@ -103,27 +103,33 @@ def _folder(station: Station) -> str:
 
 
 def _picture(station: Station, progress: Progress) -> str:
-    feed = station.feed
-    assert feed is not None
-    _wait(lambda: feed.latest or feed.lost or (feed.well and station.running), progress, tr("Waiting for pictures"))
-    frame = feed.latest
-    if not feed.well and (frame is None or frame.pixels is None):
-        raise Refusal(feed.fault or (frame.fault if frame else "") or tr("The camera is not answering."))
+    acquisition = station.acquisition
+    assert acquisition is not None
+    _wait(
+        lambda: acquisition.latest or acquisition.lost or (acquisition.well and station.running),
+        progress,
+        tr("Waiting for pictures"),
+    )
+    frame = acquisition.latest
+    if not acquisition.well and (frame is None or frame.pixels is None):
+        raise Refusal(acquisition.fault or (frame.fault if frame else "") or tr("The camera is not answering."))
     size = " x ".join(map(str, frame.pixels.shape[1::-1])) if frame and frame.pixels is not None else ""
-    return " ".join([tr("The source works."), size, refusals(feed.opened) if feed.opened else ""]).strip()
+    return " ".join([tr("The source works."), size, refusals(acquisition.opened) if acquisition.opened else ""]).strip()
 
 
 def _trigger(station: Station, progress: Progress) -> str:
     def look() -> str:
-        before, feed = station.line.next_number, station.feed
-        assert feed is not None
+        before, acquisition = station.line.next_number, station.acquisition
+        assert acquisition is not None
         if station.mode is TriggerMode.KEY:
             _picture(station, progress)
         elif (
-            not _wait(lambda: station.line.next_number > before or feed.lost, progress, tr("Waiting for a part"))
-            or feed.lost
+            not _wait(lambda: station.line.next_number > before or acquisition.lost, progress, tr("Waiting for a part"))
+            or acquisition.lost
         ):
-            raise Refusal(feed.fault or tr("No trigger came. Pass a part, and check the wiring or the PLC's program."))
+            raise Refusal(
+                acquisition.fault or tr("No trigger came. Pass a part, and check the wiring or the PLC's program.")
+            )
         return tr("The trigger works.")
 
     return _folder(station) or _with_source(station, True, look)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import Inspection, clock
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 from ism_desktop.station.counters import Judged
 from ism_desktop.station.status import LineState, Status
 
@@ -18,9 +18,9 @@ class Held:
     loading: bool = False
 
 
-class Spotlight:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+class DisplayedPart:
+    def __init__(self, services: Services) -> None:
+        self._services = services
         self._held: Held | None = None
         self._touched_at = self._reject_until = 0.0
         self._reject: Judged | None = None
@@ -49,7 +49,7 @@ class Spotlight:
             self._held = Held(part, found) if self._held is asked else self._held
 
         if inspection is None:
-            self._context.pictures.submit(lambda _: self._context.station.recorder.as_judged(part), loaded)
+            self._services.pictures.submit(lambda _: self._services.station.recorder.as_judged(part), loaded)
 
     def step(self, trend: tuple[Part, ...], by: int) -> None:
         numbers = [part.number for part in trend]

@@ -7,14 +7,14 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Verdict, clock
 from ism_desktop.core.times import shift_at
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 
 _PATIENCE_S = 180.0
 
 
 class PartCheck:
-    def __init__(self, context: Context) -> None:
-        self._station, self._messages = context.station, context.messages
+    def __init__(self, services: Services) -> None:
+        self._station, self._messages = services.station, services.messages
         self._passed_for = self._station.recorder.fact("checked")
         self._good: Part | None = None
         self._after, self._until = 0, 0.0
@@ -27,7 +27,7 @@ class PartCheck:
     def due(self) -> bool:
         """For each new version, camera and shift."""
         station = self._station
-        real = station.feed is not None and station.feed.trigger.order.for_plc
+        real = station.acquisition is not None and station.acquisition.trigger.context.for_plc
         return station.running and real and self._occasion() != self._passed_for
 
     @property
@@ -75,7 +75,7 @@ class PartCheck:
 
     def _occasion(self) -> str:
         station = self._station
-        recipe, opened = station.recipe, station.feed.opened if station.feed else None
+        recipe, opened = station.recipe, station.acquisition.opened if station.acquisition else None
         camera = opened.setup.identity if opened else station.source.kind if station.source else ""
         shift_began = shift_at(time.time(), station.settings.shift_starts)[1]
         return f"{recipe.name} {recipe.version} {camera} {shift_began}" if recipe else ""

@@ -8,9 +8,9 @@ from pathlib import Path
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.recipe import Settings
-from ism_desktop.session.services import Context
-from ism_desktop.session.teach.editor import Workbench
+from ism_desktop.core.recipe import RecipeSettings
+from ism_desktop.session.services import Services
+from ism_desktop.session.teach.editor import Editor
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.recipes import archive, recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
@@ -23,7 +23,7 @@ _VERSIONS_LISTED = 100
 class Version:
     number: int
     saved_at: float
-    settings: Settings | None
+    settings: RecipeSettings | None
     """None if it is damaged."""
 
 
@@ -34,37 +34,37 @@ class Entry:
     """The newest first."""
 
 
-class Library:
-    def __init__(self, context: Context, bench: Workbench) -> None:
-        self._context, self._station, self._bench = context, context.station, bench
+class RecipeLibrary:
+    def __init__(self, services: Services, editor: Editor) -> None:
+        self._services, self._station, self._editor = services, services.station, editor
         self.entries: tuple[Entry, ...] = ()
 
     def refresh(self) -> None:
         """Those in the data folder, and any others that the line or the PLC uses."""
         others = set(map(Path, self._station.settings.recipes.values()))
         others |= {self._station.recipe.folder.path} if self._station.recipe else set()
-        self._context.files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
+        self._services.files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
 
     def give_number(self, path: Path, number: int) -> None:
         """By which a PLC selects it; 0 for none."""
         if (taken := self._station.settings.recipes.get(number)) and Path(taken) != path:
             raise Refusal(tr("That number belongs to '{}'.").format(Path(taken).name))
         changes = {f"recipes.{own}": "" for own in [self._station.settings.number_of(path)] if own}
-        self._context.change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
+        self._services.change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
 
     def switch(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        self._context.engineer.require()
+        self._services.access.require()
         self.open(path, then)
 
     def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         def use(recipe: OpenRecipe) -> None:
-            self._station.use(recipe, self._context.engineer.who)
+            self._station.use(recipe, self._services.access.who)
             self.refresh()
             then()
 
-        self._bench.rest()
-        self._context.teaching.submit(
-            lambda progress: load(path, None, self._context.ready_backend(progress), progress), use
+        self._editor.rest()
+        self._services.teaching.submit(
+            lambda progress: load(path, None, self._services.ready_backend(progress), progress), use
         )
 
     def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
@@ -72,15 +72,15 @@ class Library:
 
         def restore(progress: Progress) -> int:
             folder = RecipeFolder(path)
-            return folder.save(folder.load(version), folder.load_lesson(version), progress)
+            return folder.save(folder.load(version), folder.load_training_set(version), progress)
 
         def restored(_: int) -> None:
             self._done("version restored", f"{path.name} version {version}. {reason}".strip(), name.strip())
             self._reopen(path, path)
 
         self._require_idle(path, may_run=True)
-        self._context.engineer.require_signature(name, reason)
-        self._context.files.submit(restore, restored)
+        self._services.access.require_signature(name, reason)
+        self._services.files.submit(restore, restored)
 
     def rename(self, path: Path, name: str) -> None:
         self._require_idle(path, may_run=False)
@@ -89,46 +89,46 @@ class Library:
             raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
         rename(path, target)
         self._station.recorder.change(lambda history: history.rename_recipe(path.name, target.name))
-        self._context.change_settings({f"recipes.{number}": str(target)} if number else {})
+        self._services.change_settings({f"recipes.{number}": str(target)} if number else {})
         self._reopen(path, target)
         self._done("recipe renamed", f"{path.name} to {target.name}")
 
     def duplicate(self, path: Path) -> None:
-        self._context.engineer.require()
+        self._services.access.require()
         target = unused_path(recipe_names.recipes_folder() / path.name)
         work = partial(archive.copy_recipe, path, target)
-        self._context.reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
+        self._services.reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
 
     def export(self, path: Path, folder: Path) -> None:
-        self._context.engineer.require()
+        self._services.access.require()
         target = unused_path(folder / f"{path.name}{archive.SUFFIX}")
-        told = partial(self._context.messages.tell, tr("Saved as {}").format(target))
-        self._context.reports.submit(partial(archive.export_recipe, path, target), lambda _: told())
+        told = partial(self._services.messages.tell, tr("Saved as {}").format(target))
+        self._services.reports.submit(partial(archive.export_recipe, path, target), lambda _: told())
 
     def take_in(self, file: Path) -> None:
         """Import it under its file's name, beside any recipe of that name."""
-        self._context.engineer.require()
+        self._services.access.require()
         target = unused_path(recipe_names.recipes_folder() / recipe_names.tidy_name(file.stem))
 
         work = partial(archive.import_recipe, file, target)
-        self._context.reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
+        self._services.reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
 
     def _require_idle(self, path: Path, may_run: bool) -> None:
-        self._context.engineer.require()
-        if self._bench.draft.recipe == path:
-            self._bench.require_saved()
+        self._services.access.require()
+        if self._editor.draft.recipe == path:
+            self._editor.require_saved()
         if not may_run and self._station.recipe and self._station.recipe.folder.path == path:
             self._station.require_stopped()
 
     def _reopen(self, old: Path, new: Path) -> None:
-        if self._bench.draft.recipe == old:
-            self._bench.open(new)
+        if self._editor.draft.recipe == old:
+            self._editor.open(new)
         if self._station.recipe and self._station.recipe.folder.path == old:
             self.open(new)
 
     def _done(self, event: str, detail: str, who: str = "") -> None:
-        self._station.recorder.note(event, detail, who or self._context.engineer.who)
-        self._context.messages.tell(tr("Done."))
+        self._station.recorder.note(event, detail, who or self._services.access.who)
+        self._services.messages.tell(tr("Done."))
         self.refresh()
 
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 from ism_desktop.session.shift_report import shift_report
 from ism_desktop.storage.files import unused_path, write_atomically
 from ism_desktop.storage.history import export, queries
@@ -35,8 +35,8 @@ class Page:
 
 
 class Review:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, services: Services) -> None:
+        self._services = services
         self.which, self.page = Filter(), Page()
         self.total: int | None = None
         self.overview: Overview | None = None
@@ -60,7 +60,7 @@ class Review:
 
     def poll(self) -> None:
         """One question at a time, so that those which the user has overtaken are never asked."""
-        if self._context.lookups.jobs:
+        if self._services.lookups.jobs:
             return
         if self._stale:
             self._stale = False
@@ -75,7 +75,7 @@ class Review:
             with reading(history_folder()) as database:
                 return queries.latest_events(database, Filter(), 2 * PAGE_PARTS)
 
-        self._context.lookups.submit(work, then)
+        self._services.lookups.submit(work, then)
 
     def export(self, folder: Path, pictures: bool) -> None:
         which = self.which
@@ -91,7 +91,7 @@ class Review:
         self._write(write)
 
     def report(self, folder: Path, described: str) -> None:
-        which, name = self.which, self._context.station.settings.name
+        which, name = self.which, self._services.station.settings.name
 
         def write(database: Connection, progress: Progress) -> Path:
             progress(tr("Exporting"), 0, 0)
@@ -106,8 +106,8 @@ class Review:
             with reading(history_folder()) as database:
                 return write(database, progress)
 
-        self._context.reports.submit(
-            work, lambda path: self._context.messages.tell(tr("Saved as {}").format(path), path)
+        self._services.reports.submit(
+            work, lambda path: self._services.messages.tell(tr("Saved as {}").format(path), path)
         )
 
     def _turn(self) -> None:
@@ -127,9 +127,9 @@ class Review:
         def failed(reason: str) -> None:
             if which is self.which:  # Empty, or they would be asked for again and again.
                 self.overview, self.page = Overview(), Page()
-            self._context.messages.refuse(reason)
+            self._services.messages.refuse(reason)
 
-        self._context.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
+        self._services.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
 
 
 def _page(top: int | None, total: int | None, database: Connection, which: Filter) -> tuple[Page, int]:

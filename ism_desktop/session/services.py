@@ -7,7 +7,7 @@ from ism_desktop.core.networks.backends import Backend
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.inspection.backend import open_backend
-from ism_desktop.session.access import Engineer
+from ism_desktop.session.access import Access
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.worker import Worker
 from ism_desktop.station.station import Station
@@ -18,10 +18,10 @@ from ism_desktop.teaching.demo import is_demo
 _RESTARTING = "source", "trigger", "trigger_line", "trigger_delay_ms", "deadline_ms"
 
 
-class Context:
+class Services:
     def __init__(self) -> None:
         self.station, self.messages = Station(read_settings()), Messages()
-        self.engineer = Engineer(self.station)
+        self.access = Access(self.station)
         self.backend: Backend | None = None
         self.found_cameras: list[tuple[str, SourceChoice]] = []
         self.teaching = Worker("teach", self.messages.fail)
@@ -54,8 +54,8 @@ class Context:
         station, old = self.station, self.station.settings
         if (new := changed(old, changes)) == old:
             return
-        self.engineer.require()
-        who = self.engineer.who
+        self.access.require()
+        who = self.access.who
         source = new.source if new.source != old.source else station.source
         if station.running and source:
             new.mode_for(source, belt_shown=False)  # What the line could not go on with is refused first.

@@ -10,16 +10,16 @@ from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.evaluation.acceptance import accept
-from ism_desktop.session.displayed_part import Spotlight
+from ism_desktop.session.displayed_part import DisplayedPart
 from ism_desktop.session.messages import Level, Message
 from ism_desktop.session.part_check import PartCheck
-from ism_desktop.session.recipe_library import Library
+from ism_desktop.session.recipe_library import RecipeLibrary
 from ism_desktop.session.review import Review
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 from ism_desktop.session.teach.approval import Approval
 from ism_desktop.session.teach.corrections import Corrections
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.teach.editor import Workbench
+from ism_desktop.session.teach.editor import Editor
 from ism_desktop.session.teach.teaching_camera import TeachingCamera
 from ism_desktop.session.worker import Job
 from ism_desktop.station.links import PLC_LINKS
@@ -30,18 +30,18 @@ from ism_desktop.storage.files import unused_path, write_atomically
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
-from ism_desktop.teaching.demo import demo_folder, demo_lesson, is_demo
+from ism_desktop.teaching.demo import demo_folder, demo_training_set, is_demo
 from ism_desktop.teaching.loading import OpenRecipe
 from ism_desktop.teaching.teacher import Teacher
 
 CLOSING_S = 1.5
 
 
-class Session(Context):
+class Session(Services):
     def __init__(self) -> None:
         super().__init__()
-        self.desk = found = window_state.read_desk()
-        if damaged := window_state.damaged_desk():
+        self.saved_state = found = window_state.read_window_state()
+        if damaged := window_state.damaged_window_state():
             text = tr("A draft could not be read. Its captured pictures are in {} until you delete {}.")
             self.messages.warn([text.format(damaged.with_name("captures"), damaged.name)])
         else:
@@ -49,18 +49,18 @@ class Session(Context):
         draft = Draft(
             found.draft_name or recipe_names.unused_recipe_name(), found.draft, found.draft_recipe, found.unsaved
         )
-        self.bench = Workbench(self, draft)
-        self.approval = Approval(self, self.bench)
-        self.camera, self.library = TeachingCamera(self, self.bench), Library(self, self.bench)
-        self.corrections, self.check = Corrections(self, self.bench), PartCheck(self)
-        self.spotlight, self.review = Spotlight(self), Review(self)
+        self.editor = Editor(self, draft)
+        self.approval = Approval(self, self.editor)
+        self.camera, self.library = TeachingCamera(self, self.editor), RecipeLibrary(self, self.editor)
+        self.corrections, self.check = Corrections(self, self.editor), PartCheck(self)
+        self.displayed_part, self.review = DisplayedPart(self), Review(self)
         self.screen = found.screen
         self._followed: OpenRecipe | None = None
         self._reject = 0
 
     @property
     def first_start(self) -> bool:
-        return not (self.desk.running_recipe or self.station.recipe or self.bench.draft.unsaved)
+        return not (self.saved_state.running_recipe or self.station.recipe or self.editor.draft.unsaved)
 
     @property
     def busy(self) -> Job | None:
@@ -75,9 +75,9 @@ class Session(Context):
         self.check.poll()
         if (recipe := self.station.recipe) is not self._followed:
             self._follow(recipe)
-        if not self.lookups.jobs and (current := self._current_desk()) != self.desk:
-            self.desk = current
-            self.lookups.submit(lambda _: window_state.write_desk(current), lambda _: None)
+        if not self.lookups.jobs and (current := self._current_state()) != self.saved_state:
+            self.saved_state = current
+            self.lookups.submit(lambda _: window_state.write_window_state(current), lambda _: None)
 
     def message(self, status: Status) -> Message | None:
         if (message := self.messages.current(status)) and message.level:
@@ -113,11 +113,11 @@ class Session(Context):
         if source and source.kind is not SourceKind.REPLAY:
             self.change_settings({"source": source})
         if not (self.station.running and self.station.source == (source or self.source)):
-            self.station.start(source or self.source, self.engineer.who)
+            self.station.start(source or self.source, self.access.who)
 
     def stop(self) -> None:
         self.camera.turn(False)
-        self.station.stop(self.engineer.who)
+        self.station.stop(self.access.who)
 
     def start_after_saving(self) -> None:
         """A camera that the parts were just taught with goes on to inspect them."""
@@ -132,7 +132,7 @@ class Session(Context):
             if self.station.settings.start_inspecting and self.source:
                 self.start()
 
-        if (recipe := self.desk.running_recipe) is None:
+        if (recipe := self.saved_state.running_recipe) is None:
             self.teaching.submit(self.ready_backend, lambda _: None)
         else:
             self.library.open(recipe, opened)
@@ -140,16 +140,16 @@ class Session(Context):
     def run_demo(self) -> None:
         def teach(progress: Progress) -> None:
             if not (folder := RecipeFolder(demo_folder())).versions():
-                taught = Teacher(self.ready_backend(progress)).teach(demo_lesson(progress), progress)
-                folder.save(taught.recipe, taught.lesson, progress)
+                taught = Teacher(self.ready_backend(progress)).teach(demo_training_set(progress), progress)
+                folder.save(taught.recipe, taught.training_set, progress)
 
         self.station.require_stopped()
         self.teaching.submit(teach, lambda _: self.library.open(demo_folder(), self.start))
 
     def acceptance_report(self, folder: Path) -> None:
         """Of the version that is about to be saved, or else of the draft's latest fit."""
-        proposal, name = self.bench.proposal, self.bench.draft.name
-        if (taught := proposal.taught if proposal else self.bench.preview) is None:
+        proposal, name = self.editor.proposal, self.editor.draft.name
+        if (taught := proposal.taught if proposal else self.editor.preview) is None:
             return
 
         def write(progress: Progress) -> Path:
@@ -158,7 +158,7 @@ class Session(Context):
             if not 0 < len(good) < len(kinds):
                 raise Refusal(tr("Choose a folder with a sub-folder called good, and others with the defects."))
             bad = [path for path in kinds if path not in good]
-            test = accept(f"{name}, draft", taught.inspector, taught.lesson, good, bad, progress)
+            test = accept(f"{name}, draft", taught.inspector, taught.training_set, good, bad, progress)
             path = unused_path(data_folder() / "reports" / f"{recipe_names.tidy_name(name)}.html")
             write_atomically(path, test.html().encode(errors="backslashreplace"))
             return path
@@ -177,21 +177,27 @@ class Session(Context):
         self.files.deliver()
         self.teaching.deliver()
         try:
-            window_state.write_desk(self._current_desk())
+            window_state.write_window_state(self._current_state())
         except OSError:
             logging.getLogger(__name__).exception("The desk could not be saved")
         return self.station.close(CLOSING_S) and all(ended)
 
     def _follow(self, recipe: OpenRecipe | None) -> None:
         """Teach shows the recipe that is on the line, unless that would lose work."""
-        first, self._followed, draft = self._followed is None, recipe, self.bench.draft
-        self.spotlight.release()
+        first, self._followed, draft = self._followed is None, recipe, self.editor.draft
+        self.displayed_part.release()
         begun_anew = first and draft.recipe is None and self.screen == "teach"
         if recipe and not (draft.unsaved or begun_anew):
-            self.bench.open(recipe.folder.path)
+            self.editor.open(recipe.folder.path)
 
-    def _current_desk(self) -> window_state.Desk:
-        draft, path = self.bench.draft, self.station.recipe.folder.path if self.station.recipe else None
+    def _current_state(self) -> window_state.WindowState:
+        draft, path = self.editor.draft, self.station.recipe.folder.path if self.station.recipe else None
         # A look at the demo must not take the place of the recipe that the station starts with.
-        running = self.desk.running_recipe if path is None or (is_demo(path) and self.desk.running_recipe) else path
-        return window_state.Desk(running, self.screen, draft.recipe, draft.name, draft.lesson, draft.unsaved)
+        running = (
+            self.saved_state.running_recipe
+            if path is None or (is_demo(path) and self.saved_state.running_recipe)
+            else path
+        )
+        return window_state.WindowState(
+            running, self.screen, draft.recipe, draft.name, draft.training_set, draft.unsaved
+        )

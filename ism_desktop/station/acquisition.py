@@ -11,7 +11,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Frame, clock
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.station.line import stopped
-from ism_desktop.station.triggers.streaming import Trigger
+from ism_desktop.station.triggers.base import Trigger
 
 SILENCE_S, SHARE_SILENCE_S = 2.5, 20.0
 _TOLD_S = 60.0
@@ -19,10 +19,10 @@ _STAY_AWAKE = ctypes.c_uint32(0x80000001)
 _RETRIES_S = (0.2, 0.5, 1.0, 2.0)
 
 
-class Feed:
+class Acquisition:
     """`note` hears of each outage and each return. `after` is the feed before, which may still hold the camera."""
 
-    def __init__(self, trigger: Trigger, note: Callable[[str, str], None], after: "Feed | None" = None) -> None:
+    def __init__(self, trigger: Trigger, note: Callable[[str, str], None], after: "Acquisition | None" = None) -> None:
         self.trigger, self._note, self._after = trigger, note, after
         self.opened: Opened | None = None
         self.latest: Frame | None = None

@@ -32,7 +32,7 @@ class Counts:
     per_minute: float = 0
 
 
-class Tally:
+class ShiftCounters:
     def __init__(self, since: float = 0, earlier: Counter[Verdict] | None = None) -> None:
         self.verdicts: Counter[Verdict] = earlier or Counter()
         self._since, self._lock = since, threading.Lock()

@@ -20,7 +20,7 @@ _MOST_HUNG_THREADS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class InspectionContext:
     """What parts are judged by and booked under. Each part keeps the one that held at its trigger."""
 
     inspector: Inspector | None = None
@@ -33,7 +33,7 @@ class Order:
     doubt: str = ""
     """Why no part can be judged just now."""
 
-    def for_backlog(self) -> "Order":
+    def for_backlog(self) -> "InspectionContext":
         """Nobody knows the lot of a part that has long gone by, and the PLC would take its result for another's."""
         return replace(self, lot="", purpose=Purpose.BACKLOG, for_plc=False)
 
@@ -41,7 +41,7 @@ class Order:
 @dataclass(eq=False)
 class Ticket:
     number: int
-    order: Order
+    context: InspectionContext
     tag: int
     due: float
     time: float
@@ -51,24 +51,24 @@ class Ticket:
     took_s: float = 0
 
     def as_part(self, inspection: Inspection, shift: str) -> Part:
-        order, spot = self.order, inspection.spot
+        context, spot = self.context, inspection.spot
         return Part(
             number=self.number,
             time=self.time,
             image=inspection.frame.name,
             score=inspection.score if spot else None,
-            threshold=inspection.limit if order.inspector else None,
+            threshold=inspection.limit if context.inspector else None,
             verdict=inspection.verdict,
             x=spot.x if spot else None,
             y=spot.y if spot else None,
             reason=inspection.reason,
-            recipe=order.recipe,
-            version=order.version,
+            recipe=context.recipe,
+            version=context.version,
             shift=shift,
-            lot=order.lot,
+            lot=context.lot,
             tag=self.tag,
-            purpose=order.purpose,
-            simulated=order.simulated,
+            purpose=context.purpose,
+            simulated=context.simulated,
         )
 
 
@@ -91,7 +91,7 @@ class Line:
         self._tickets: deque[Ticket] = deque()
         self._closed = False
         self._in_hand: Ticket | None = None
-        self._glance: Ticket | None = None
+        self._optional: Ticket | None = None
         self._hung: list[threading.Thread] = []
         self._start_worker(None)
         self._warden = threading.Thread(target=self._keep_watch, name="deadlines", daemon=True)
@@ -104,35 +104,37 @@ class Line:
     @property
     def owes_plc(self) -> bool:
         with self._changed:
-            return any(ticket.order.purpose is not Purpose.BACKLOG for ticket in self._tickets)
+            return any(ticket.context.purpose is not Purpose.BACKLOG for ticket in self._tickets)
 
     @property
     def has_room(self) -> bool:
         with self._changed:
             return self._waiting() < WAITING_PARTS and self.next_number <= self.last_allowed
 
-    def open(self, order: Order, deadline_s: float, tag: int = 0, frame: Frame | None = None) -> Ticket | None:
+    def open(
+        self, context: InspectionContext, deadline_s: float, tag: int = 0, frame: Frame | None = None
+    ) -> Ticket | None:
         """Number a part, whose picture may come later. None when no more parts are allowed."""
         with self._changed:
             if self.next_number > self.last_allowed or self._closed:
                 return None
             overrun = self._waiting() >= WAITING_PARTS
-            ticket = Ticket(self.next_number, order, tag, clock() + deadline_s, time.time())
-            self.next_number, self._glance = self.next_number + 1, None
+            ticket = Ticket(self.next_number, context, tag, clock() + deadline_s, time.time())
+            self.next_number, self._optional = self.next_number + 1, None
             self._tickets.append(ticket)
-            if overrun or order.doubt:
+            if overrun or context.doubt:
                 ticket.frame = None if overrun else frame
-                self.fail(ticket, order.doubt or too_soon())
+                self.fail(ticket, context.doubt or too_soon())
             elif frame:
                 self.fill(ticket, frame)
             self._changed.notify_all()
             return ticket
 
-    def glance(self, order: Order, frame: Frame) -> None:
+    def inspect_if_idle(self, context: InspectionContext, frame: Frame) -> None:
         """Inspect this when there is nothing else to do. It becomes a part only if it does not pass."""
         with self._changed:
-            wanted = order.inspector and not self._closed
-            self._glance = Ticket(0, order, 0, math.inf, time.time(), frame) if wanted else None
+            wanted = context.inspector and not self._closed
+            self._optional = Ticket(0, context, 0, math.inf, time.time(), frame) if wanted else None
             self._changed.notify_all()
 
     def fill(self, ticket: Ticket, frame: Frame) -> bool:
@@ -143,13 +145,13 @@ class Line:
             ticket.frame = frame
             if frame.fault:
                 self.fail(ticket, frame.fault)
-            elif ticket.order.inspector is None:
+            elif ticket.context.inspector is None:
                 self.fail(ticket, tr("Not inspected, since the station is being taught."))
             self._changed.notify_all()
             return True
 
     def fail(self, ticket: Ticket, reason: str) -> None:
-        inspector = ticket.order.inspector
+        inspector = ticket.context.inspector
         frame = ticket.frame or Frame("", fault=reason)
         self._settle(
             ticket, Inspection(frame, Verdict.FAULT, inspector.limit if inspector else math.nan, reason=reason)
@@ -204,20 +206,20 @@ class Line:
                 self.alive_at = clock()
                 ticket = next((t for t in self._tickets if t.frame and not (t.started or t.inspection)), None)
                 if ticket is None:
-                    ticket, self._glance = self._glance, None
+                    ticket, self._optional = self._optional, None
                 if ticket is None:
                     if self._closed and not self._tickets:
                         return
                     self._changed.wait(_TURN_S)
                     continue
                 ticket.started, self._in_hand = clock(), ticket
-            assert ticket.order.inspector and ticket.frame
-            inspection = ticket.order.inspector.inspect(ticket.frame)
+            assert ticket.context.inspector and ticket.frame
+            inspection = ticket.context.inspector.inspect(ticket.frame)
             if clock() > ticket.due:
                 inspection = replace(inspection, verdict=Verdict.FAULT, reason=_late(ticket), spot=None, heat=None)
             with self._changed:
                 if not ticket.number and inspection.verdict is not Verdict.OK and not self._tickets:
-                    ticket = self.open(ticket.order, self.hung_s) or ticket
+                    ticket = self.open(ticket.context, self.hung_s) or ticket
                 self._settle(ticket, inspection)
 
     def _keep_watch(self) -> None:
@@ -247,7 +249,7 @@ class Line:
         if not given_up:
             logging.getLogger(__name__).error("The inspecting thread hung or died, and is replaced")
             self._hung.append(self._worker)
-            self._start_worker(self._in_hand.order.inspector if self._in_hand else None)
+            self._start_worker(self._in_hand.context.inspector if self._in_hand else None)
 
 
 def too_soon() -> str:

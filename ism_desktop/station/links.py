@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.extras import require
 from ism_desktop.core.part_result import Part
-from ism_desktop.devices.plc_links import Control, Output
+from ism_desktop.devices.plc_links import Control, Link
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.settings import StationSettings
 
@@ -21,25 +21,25 @@ def require_links(settings: StationSettings) -> list[str]:
     return names
 
 
-def _modbus(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.plc_links.modbus import ModbusOutput
+def _modbus(control: Control, settings: StationSettings) -> Link:
+    from ism_desktop.devices.plc_links.modbus import ModbusLink
 
-    return ModbusOutput(control, settings.modbus.host, settings.modbus.port, settings.plc_timeout_s)
-
-
-def _opcua(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
-
-    return OpcUaOutput(control, settings.opcua, settings.plc_timeout_s, data_folder() / "opcua")
+    return ModbusLink(control, settings.modbus.host, settings.modbus.port, settings.plc_timeout_s)
 
 
-def _mqtt(control: Control, settings: StationSettings) -> Output:
-    from ism_desktop.devices.plc_links.mqtt import MqttOutput
+def _opcua(control: Control, settings: StationSettings) -> Link:
+    from ism_desktop.devices.plc_links.opcua.server import OpcUaLink
 
-    return MqttOutput(control, settings.mqtt, settings.name)
+    return OpcUaLink(control, settings.opcua, settings.plc_timeout_s, data_folder() / "opcua")
 
 
-_OPENERS: dict[str, Callable[[Control, StationSettings], Output]] = {"modbus": _modbus, "opcua": _opcua, "mqtt": _mqtt}
+def _mqtt(control: Control, settings: StationSettings) -> Link:
+    from ism_desktop.devices.plc_links.mqtt import MqttLink
+
+    return MqttLink(control, settings.mqtt, settings.name)
+
+
+_OPENERS: dict[str, Callable[[Control, StationSettings], Link]] = {"modbus": _modbus, "opcua": _opcua, "mqtt": _mqtt}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class _Broken:
 class Links:
     def __init__(self, control: Control) -> None:
         self._control = control
-        self.open: dict[str, Output] = {}
+        self.open: dict[str, Link] = {}
         """Replaced and never changed, so any thread may read it."""
         self._opened_with: dict[str, object] = {}
 

@@ -11,7 +11,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.drift import DriftWatch
 from ism_desktop.core.imaging.geometry import resize
 from ism_desktop.core.method.limit import SPREAD
-from ism_desktop.core.recipe import Settings
+from ism_desktop.core.recipe import RecipeSettings
 from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.devices.sources import Opened
@@ -20,10 +20,12 @@ CONFIRMING_PARTS, _MOST_REJECTED = 30, 2
 _SAME_PART_GREYS = 3
 
 
-class Lookout:
+class Monitor:
     """`confirmed` are the cameras that have proved themselves for this version; `remember` hears of a new one."""
 
-    def __init__(self, recipe: Settings, rejects_in_a_row: int, confirmed: set[str], remember: Callable[[str], None]):
+    def __init__(
+        self, recipe: RecipeSettings, rejects_in_a_row: int, confirmed: set[str], remember: Callable[[str], None]
+    ):
         self.drift = DriftWatch(recipe.normal, rejects_in_a_row)
         self._limit, self._remember = recipe.limit, remember
         self._trusted = confirmed | ({recipe.camera.identity} if recipe.camera else set())

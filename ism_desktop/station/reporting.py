@@ -20,14 +20,14 @@ INCIDENT = "history incident"
 
 
 def status_of(station: "Station") -> Status:
-    feed, counts, notices = station.feed, station.tally.counts(), notices_of(station)
+    acquisition, counts, notices = station.acquisition, station.counters.counts(), notices_of(station)
     if not (station.running or (station.line.busy and station.purpose is not Purpose.TEACHING)):
         state = LineState.STOPPED
     elif notices and notices[0].severity is Severity.FAULT:
         state = LineState.FAULT
     else:
         state = LineState.RUNNING if counts.latest and clock() - counts.latest.at < FRESH_S else LineState.WAITING
-    return Status(state, notices, counts, feed.trigger.skipped if feed else 0)
+    return Status(state, notices, counts, acquisition.trigger.skipped if acquisition else 0)
 
 
 def notices_of(station: "Station") -> tuple[Notice, ...]:
@@ -36,13 +36,23 @@ def notices_of(station: "Station") -> tuple[Notice, ...]:
 
 
 def signals_of(station: "Station") -> Signals:
-    feed, recipe, verdicts, notices = station.feed, station.recipe, station.tally.verdicts, notices_of(station)
-    well = feed is not None and feed.well and feed.trigger.order.for_plc and not feed.trigger.order.doubt
+    acquisition, recipe, verdicts, notices = (
+        station.acquisition,
+        station.recipe,
+        station.counters.verdicts,
+        notices_of(station),
+    )
+    well = (
+        acquisition is not None
+        and acquisition.well
+        and acquisition.trigger.context.for_plc
+        and not acquisition.trigger.context.doubt
+    )
     turning = clock() - station.line.alive_at < station.settings.deadline_ms / 1000 + 0.5
     worst = notices[0].severity if notices else Severity.NOTE
     return Signals(
         running=station.serves_plc,
-        ready=feed is not None and well and turning and feed.trigger.armed and station.line.has_room,
+        ready=acquisition is not None and well and turning and acquisition.trigger.armed and station.line.has_room,
         source_ok=well,
         simulated=station.source is not None and (station.source.simulated or station.source.kind is SourceKind.VIDEO),
         busy=station.line.owes_plc,
@@ -59,32 +69,33 @@ def signals_of(station: "Station") -> Signals:
         ok_count=verdicts[Verdict.OK],
         ng_count=verdicts[Verdict.NG],
         fault_count=verdicts[Verdict.FAULT],
-        blind=station.running and bool((feed and feed.fault) or (station.lookout and station.lookout.blind)),
+        blind=station.running
+        and bool((acquisition and acquisition.fault) or (station.monitor and station.monitor.blind)),
     )
 
 
 def _troubles(station: "Station") -> Iterator[tuple[Severity, str, str]]:
-    feed, lookout = station.feed, station.lookout
+    acquisition, monitor = station.acquisition, station.monitor
     yield Severity.FAULT, "window", station.doubt if station.running else ""
     yield Severity.FAULT, "recipe", station.switch_failure
     if clock() - station.line.alive_at > station.line.hung_s / 2:
         yield Severity.FAULT, "inspection", tr("The inspection is not answering.")
-    if feed and feed.running:
-        yield Severity.FAULT, "source", feed.fault
-        yield Severity.ALARM, "lost pictures", feed.loss
+    if acquisition and acquisition.running:
+        yield Severity.FAULT, "source", acquisition.fault
+        yield Severity.ALARM, "lost pictures", acquisition.loss
         old = tr("Files that were in the folder already are judged as backlog. Review has them; the PLC is not told.")
-        yield Severity.NOTE, "backlog", old if feed.has_backlog else ""
-        yield Severity.NOTE, "camera settings", refusals(feed.opened) if feed.opened else ""
-        yield Severity.NOTE, "resolution", overruled(station.source, feed.opened) if feed.opened else ""
-    elif feed and feed.latest and not feed.trigger.stop.is_set():
-        yield Severity.FAULT, "source", feed.latest.fault  # A recording that ends by itself says why.
+        yield Severity.NOTE, "backlog", old if acquisition.has_backlog else ""
+        yield Severity.NOTE, "camera settings", refusals(acquisition.opened) if acquisition.opened else ""
+        yield Severity.NOTE, "resolution", overruled(station.source, acquisition.opened) if acquisition.opened else ""
+    elif acquisition and acquisition.latest and not acquisition.trigger.stop.is_set():
+        yield Severity.FAULT, "source", acquisition.latest.fault  # A recording that ends by itself says why.
     for name, output in station.links.open.items():
         yield Severity.FAULT if name in PLC_LINKS and station.serves_plc else Severity.WARNING, name, output.fault
         yield Severity.WARNING, f"{name} warning", output.warning
     yield Severity.ALARM, "history", station.recorder.alarm
     yield Severity.ALARM, INCIDENT, station.recorder.keeper.incident
-    if feed and lookout and station.running:
-        yield Severity.ALARM, "faults", lookout.failing
-        if drift := lookout.drift.drift:
+    if acquisition and monitor and station.running:
+        yield Severity.ALARM, "faults", monitor.failing
+        if drift := monitor.drift.drift:
             yield Severity.ALARM if drift.sudden else Severity.WARNING, "drift", drift.cause.explained()
-        yield Severity.WARNING, "camera", lookout.doubt(feed.opened.setup) if feed.opened else ""
+        yield Severity.WARNING, "camera", monitor.doubt(acquisition.opened.setup) if acquisition.opened else ""

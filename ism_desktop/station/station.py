@@ -17,17 +17,18 @@ from ism_desktop.core.times import shift_at
 from ism_desktop.core.tracking.belt import Belt
 from ism_desktop.devices.plc_links import Signals
 from ism_desktop.devices.sources.catalogue import create_source
-from ism_desktop.station.acquisition import Feed
+from ism_desktop.station.acquisition import Acquisition
 from ism_desktop.station.camera_memory import CameraMemory, name_usb_camera
-from ism_desktop.station.counters import Judged, Tally
-from ism_desktop.station.line import HUNG_S, Line, Order, Ticket
+from ism_desktop.station.counters import Judged, ShiftCounters
+from ism_desktop.station.line import HUNG_S, InspectionContext, Line, Ticket
 from ism_desktop.station.links import Links
-from ism_desktop.station.monitor import Lookout
+from ism_desktop.station.monitor import Monitor
 from ism_desktop.station.recording.recorder import Recorder, Stored
 from ism_desktop.station.reporting import notices_of, signals_of, status_of
 from ism_desktop.station.status import Notice, Status
+from ism_desktop.station.triggers.base import Timing, Trigger
 from ism_desktop.station.triggers.on_request import ByKey, ByPlc
-from ism_desktop.station.triggers.streaming import Automatic, EveryFrame, Timing, Trigger
+from ism_desktop.station.triggers.streaming import Automatic, EveryFrame
 from ism_desktop.storage.folders import claim_data_folder
 from ism_desktop.storage.history import queries
 from ism_desktop.storage.history.database import reading
@@ -51,13 +52,13 @@ class Station:
         self.settings, self._watched, self._lock = name_usb_camera(settings), watched, threading.RLock()
         self._cameras = CameraMemory()
         self.recipe: OpenRecipe | None = None
-        self.feed: Feed | None = None
+        self.acquisition: Acquisition | None = None
         self.source: SourceChoice | None = None
         self.mode, self.purpose, self.lot = TriggerMode.EVERY, Purpose.PRODUCTION, self.recorder.fact("lot")
-        self.tally = Tally()
+        self.counters = ShiftCounters()
         self.captured: deque[Frame] | None = None
         """While this is set, each triggered picture is put here too, for teaching."""
-        self.lookout: Lookout | None = None
+        self.monitor: Monitor | None = None
         self.switching: threading.Thread | None = None
         self.switch_failure, self._resume_after_switch = "", False
         self.doubt = ""
@@ -77,7 +78,7 @@ class Station:
         ended = self.line.close(timeout_s / 3)
         self.links.close()
         ended &= self.recorder.close(max(0.5, end - clock()))
-        ended &= self.feed is None or self.feed.join(max(0.1, end - clock()))
+        ended &= self.acquisition is None or self.acquisition.join(max(0.1, end - clock()))
         self._claim.release()
         return ended
 
@@ -86,12 +87,12 @@ class Station:
     @property
     def running(self) -> bool:
         """Inspecting, which taking pictures for teaching is not."""
-        feed = self.feed
-        return feed is not None and feed.running and self.purpose is not Purpose.TEACHING
+        acquisition = self.acquisition
+        return acquisition is not None and acquisition.running and self.purpose is not Purpose.TEACHING
 
     @property
     def serves_plc(self) -> bool:
-        return self.running and self.feed is not None and self.feed.trigger.order.for_plc
+        return self.running and self.acquisition is not None and self.acquisition.trigger.context.for_plc
 
     def use(self, recipe: OpenRecipe, who: str = "") -> None:
         """A new version takes over between two parts. Another recipe stops the line, since it is another product."""
@@ -99,14 +100,14 @@ class Station:
             before, self.recipe, self.switch_failure = self.recipe, recipe, ""
             if not (before and before.folder.path == recipe.folder.path):
                 self.stop(who)
-                self.tally = self._tally_so_far()
-            self.lookout = self._lookout_for(recipe)
+                self.counters = self._counters_so_far()
+            self.monitor = self._monitor_for(recipe)
             self.recorder.note(
                 "recipe", f"{recipe.name} version {recipe.version}, limit {recipe.inspector.limit:.2f}", who
             )
             if self.running and before and _rig(before) != _rig(recipe):
                 self.start(self.source, who)
-            self._renew_order()
+            self._renew_context()
 
     def start(self, source: SourceChoice | None = None, who: str = "") -> None:
         """Raises `Refusal`, and then leaves the station as it was."""
@@ -122,11 +123,11 @@ class Station:
             self.doubt = self.doubt if self.running or who == "PLC" else ""
             purpose = Purpose.REPLAY if source.kind is SourceKind.REPLAY else Purpose.PRODUCTION
             if Purpose.REPLAY in (purpose, self.purpose):
-                self.tally = Tally() if purpose is Purpose.REPLAY else self._tally_so_far()
+                self.counters = ShiftCounters() if purpose is Purpose.REPLAY else self._counters_so_far()
             self._open(source, purpose, mode, mode, taught.belt, taught.camera, taught.view.picture_size)
             self.switch_failure = ""
-            if self.lookout:
-                self.lookout.forget_faults()
+            if self.monitor:
+                self.monitor.forget_faults()
             self.recorder.note("started", f"{source.label}, trigger: {mode}", who)
 
     def start_teaching(
@@ -148,15 +149,15 @@ class Station:
             self._resume_after_switch &= who == "PLC"
             if self.running:
                 self.recorder.note("stopped", who=who)
-            if self.feed:
-                self.feed.stop()
+            if self.acquisition:
+                self.acquisition.stop()
 
     def distrust(self, reason: str) -> None:
         """Something unforeseen has happened beside the line. Each part is a FAULT until somebody starts it anew."""
         with self._lock:
             if self.running or self.switching:
                 self.doubt = reason
-                self._renew_order()
+                self._renew_context()
 
     def require_stopped(self) -> None:
         if self.running:
@@ -167,14 +168,14 @@ class Station:
         with self._lock:
             if self.purpose in (Purpose.PRODUCTION, Purpose.TEST):
                 self.purpose = Purpose.TEST if testing else Purpose.PRODUCTION
-                self._renew_order()
+                self._renew_context()
 
     def set_lot(self, lot: str) -> None:
         lot = "".join(filter(str.isprintable, lot)).strip()[:_LONGEST_LOT]
         with self._lock:
             if lot != self.lot:
                 self.lot = lot
-                self._renew_order()
+                self._renew_context()
                 self.recorder.note("lot", lot)
                 self.recorder.change(lambda history: history.set_fact("lot", lot))
 
@@ -228,49 +229,53 @@ class Station:
         picture_size: Size | None,
     ) -> None:
         settings, ledger = self.settings, self.recorder.ledger
-        if self.source and self.feed and self.feed.opened:
-            self._cameras.remember(self.source, self.feed.opened.setup)
+        if self.source and self.acquisition and self.acquisition.opened:
+            self._cameras.remember(self.source, self.acquisition.opened.setup)
         pinned = self._cameras.pinned(choice)
         source = create_source(pinned, source_mode, ledger, camera, settings.trigger_line, self._watched, picture_size)
-        if self.feed:
-            self.feed.stop()
+        if self.acquisition:
+            self.acquisition.stop()
         self.source, self.mode, self.purpose = choice, mode, purpose
         timing = Timing(settings.deadline_ms / 1000, settings.trigger_delay_ms / 1000)
         self.line.hung_s = max(HUNG_S, 2 * timing.deadline_s + 1)
-        common = self.line, source, self._order(), timing
+        common = self.line, source, self._context(), timing
         kinds = {TriggerMode.EVERY: EveryFrame, TriggerMode.KEY: ByKey, TriggerMode.PLC: ByPlc}
         trigger = Automatic(*common, belt) if mode is TriggerMode.AUTO else kinds.get(mode, Trigger)(*common)
-        self.feed = Feed(trigger, self.recorder.note, after=self.feed)
+        self.acquisition = Acquisition(trigger, self.recorder.note, after=self.acquisition)
 
-    def _order(self) -> Order:
+    def _context(self) -> InspectionContext:
         source, teaching = self.source, self.purpose is Purpose.TEACHING
         assert source is not None
         unheard = source.kind in (SourceKind.REPLAY, SourceKind.DEMO) or (teaching and self.mode is TriggerMode.KEY)
-        order = Order(lot=self.lot, purpose=self.purpose, simulated=source.simulated, for_plc=not unheard)
+        context = InspectionContext(lot=self.lot, purpose=self.purpose, simulated=source.simulated, for_plc=not unheard)
         if self.recipe is None or teaching:
-            return order
+            return context
         recipe = self.recipe
-        return replace(order, inspector=recipe.inspector, recipe=recipe.name, version=recipe.version, doubt=self.doubt)
+        return replace(
+            context, inspector=recipe.inspector, recipe=recipe.name, version=recipe.version, doubt=self.doubt
+        )
 
-    def _renew_order(self) -> None:
-        if self.feed and self.feed.running:
-            self.feed.trigger.order = self._order()
+    def _renew_context(self) -> None:
+        if self.acquisition and self.acquisition.running:
+            self.acquisition.trigger.context = self._context()
 
     def _pull(self, mode: TriggerMode, tag: int) -> tuple[int, bool]:
-        feed = self.feed
-        if feed is None or not feed.running or self.mode is not mode:
+        acquisition = self.acquisition
+        if acquisition is None or not acquisition.running or self.mode is not mode:
             return 0, False
-        return feed.trigger.pull(tag, "" if feed.well else feed.fault or tr("The camera was not ready yet."))
+        return acquisition.trigger.pull(
+            tag, "" if acquisition.well else acquisition.fault or tr("The camera was not ready yet.")
+        )
 
     def _deliver(self, ticket: Ticket, inspection: Inspection) -> None:
         """The PLC first, then the disk, then the screen."""
-        order, frame = ticket.order, inspection.frame
+        context, frame = ticket.context, inspection.frame
         shift, shift_began = shift_at(ticket.time, self.settings.shift_starts)
         part = ticket.as_part(inspection, shift)
-        feed, lookout = self.feed, self.lookout
-        if lookout and order.for_plc:
-            lookout.before_sending(inspection)
-        for name, output in self.links.open.items() if order.for_plc else ():
+        acquisition, monitor = self.acquisition, self.monitor
+        if monitor and context.for_plc:
+            monitor.before_sending(inspection)
+        for name, output in self.links.open.items() if context.for_plc else ():
             try:
                 output.send(part)
             except Exception:
@@ -278,10 +283,10 @@ class Station:
         self.recorder.record(part, inspection)
         if (captured := self.captured) is not None and frame.pixels is not None and not frame.fault:
             captured.append(frame)
-        if order.purpose not in (Purpose.TEACHING, Purpose.BACKLOG):
-            self.tally.add(Judged(part, inspection), ticket.took_s, shift_began)
-        if lookout and order.purpose is Purpose.PRODUCTION:
-            lookout.see(inspection, feed.opened.setup if feed and feed.opened else None)
+        if context.purpose not in (Purpose.TEACHING, Purpose.BACKLOG):
+            self.counters.add(Judged(part, inspection), ticket.took_s, shift_began)
+        if monitor and context.purpose is Purpose.PRODUCTION:
+            monitor.see(inspection, acquisition.opened.setup if acquisition and acquisition.opened else None)
 
     def _switch(self, number: int) -> None:
         recipe, failure = self.recipe, ""
@@ -303,7 +308,7 @@ class Station:
                 failure = str(error)
             self.switch_failure, self.switching = failure, None
 
-    def _lookout_for(self, recipe: OpenRecipe) -> Lookout:
+    def _monitor_for(self, recipe: OpenRecipe) -> Monitor:
         name = f"cameras confirmed for {recipe.name} version {recipe.version} at {recipe.inspector.limit}"
         confirmed = set(self.recorder.fact(name).splitlines())
 
@@ -312,15 +317,15 @@ class Station:
             self.recorder.note("limit confirmed", f"{recipe.name} version {recipe.version} on {camera}")
             self.recorder.change(lambda history: history.set_fact(name, "\n".join(confirmed)))
 
-        return Lookout(recipe.inspector.recipe.settings, self.settings.rejects_in_a_row, confirmed, remember)
+        return Monitor(recipe.inspector.recipe.settings, self.settings.rejects_in_a_row, confirmed, remember)
 
-    def _tally_so_far(self) -> Tally:
+    def _counters_so_far(self) -> ShiftCounters:
         """The counters go on from what this recipe has done in this shift."""
         since, earlier = shift_at(time.time(), self.settings.shift_starts)[1], Counter[Verdict]()
         with contextlib.suppress(Refusal), reading(self.recorder.folder) as database:
             which = Filter(since, recipe=self.recipe.name if self.recipe else "", purpose=Purpose.PRODUCTION)
             earlier = queries.verdict_counts(database, which)
-        return Tally(since, earlier)
+        return ShiftCounters(since, earlier)
 
 
 def _rig(recipe: OpenRecipe) -> object:

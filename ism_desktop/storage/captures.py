@@ -1,6 +1,6 @@
 """Pictures that are not files yet. They wait in the data folder until a recipe stores them."""
 
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Pixels
 from ism_desktop.storage.files import remove, sha256, write_atomically
 from ism_desktop.storage.folders import data_folder
@@ -14,7 +14,7 @@ def keep_capture(name: str, pixels: Pixels) -> Example:
     return Example(name, path.stem, (pixels.shape[1], pixels.shape[0]), path)
 
 
-def clear_captures(keep: Lesson) -> None:
+def clear_captures(keep: TrainingSet) -> None:
     needed = {example.path.name for example in keep.examples}
     for path in (data_folder() / "captures").glob("*.png"):
         if path.name not in needed:

@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import rename
 from ism_desktop.storage.folders import data_folder
@@ -12,31 +12,31 @@ from ism_desktop.storage.portable_paths import portable, resolved
 
 
 @dataclass(frozen=True)
-class Desk:
+class WindowState:
     running_recipe: Path | None = None
     screen: str = ""
     draft_recipe: Path | None = None
     """The recipe that the draft continues; None for a new one."""
     draft_name: str = ""
-    draft: Lesson = field(default_factory=Lesson)
+    draft: TrainingSet = field(default_factory=TrainingSet)
     unsaved: bool = False
 
 
-def read_desk() -> Desk:
+def read_window_state() -> WindowState:
     path = data_folder() / "desk.json"
     if not path.exists():
-        return Desk()
+        return WindowState()
     try:
-        return read_document(path, Desk, resolved)
+        return read_document(path, WindowState, resolved)
     except Damaged as error:
         rename(path, path.with_name("desk.damaged.json"))
         logging.getLogger(__name__).error("Starting with an empty desk: %s", error)
-        return Desk()
+        return WindowState()
 
 
-def damaged_desk() -> Path | None:
+def damaged_window_state() -> Path | None:
     return next(data_folder().glob("desk.damaged.json"), None)
 
 
-def write_desk(desk: Desk) -> None:
-    write_document(data_folder() / "desk.json", desk, paths=portable)
+def write_window_state(saved_state: WindowState) -> None:
+    write_document(data_folder() / "desk.json", saved_state, paths=portable)

@@ -21,7 +21,7 @@ _SHRINK_THAT_HIDES, _SHRINK_THAT_SHOWS = 4, 2.5
 def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
     """What deserves a look before this recipe is trusted. A few unusual pictures need no words where they show."""
     notes, settings = list(taught.notes), taught.recipe.settings
-    unsorted = {example.sha256 for example in taught.lesson.unsorted}
+    unsorted = {example.sha256 for example in taught.training_set.unsorted}
     labelled = [ranked for ranked in taught.ranking if ranked.example.sha256 not in unsorted]
     if aside := [ranked.example for ranked in labelled if ranked.set_aside]:
         notes.append(tr("These good pictures look defective and were not learned from: {}.").format(_names(aside)))
@@ -52,8 +52,12 @@ def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
 
 def failed_corrections(taught: Taught, progress: Progress = silent) -> list[str]:
     """Inspect the taught defects and the latest added good pictures, and name those with the wrong verdict."""
-    added = sorted((example for example in taught.lesson.good if example.batch), key=lambda example: -example.batch)
-    checks = [(example, True) for example in taught.lesson.bad] + [(example, False) for example in added[:_RECHECKED]]
+    added = sorted(
+        (example for example in taught.training_set.good if example.batch), key=lambda example: -example.batch
+    )
+    checks = [(example, True) for example in taught.training_set.bad] + [
+        (example, False) for example in added[:_RECHECKED]
+    ]
     notes = []
     for example, defective in tracked(checks, len(checks), tr("Checking the verdicts"), progress):
         result = taught.inspector.inspect(read_frame(example.path, example.name))
@@ -79,7 +83,7 @@ def outcome(taught: Taught) -> list[str]:
     """What was learned from, the limit, and the errors to expect."""
     settings = taught.recipe.settings
     summary = settings.summary
-    kind = "good or unsorted" if taught.lesson.unsorted else "good"
+    kind = "good or unsorted" if taught.training_set.unsorted else "good"
     more, bound = summary.false_rejects.tightened()
     return [
         f"Learned from {summary.good_pictures} {kind} pictures ({summary.false_rejects.parts} distinct parts) and "

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.duplicates import LEAST_PARTS
-from ism_desktop.core.imaging.preprocessing import Lens, Prepared
+from ism_desktop.core.imaging.preprocessing import Prepared, Preprocessor
 from ism_desktop.core.imaging.quality import Quality, learn_quality, resolution
 from ism_desktop.core.imaging.sharpness import Sharpness
 from ism_desktop.core.imaging.surroundings import Surroundings, learn_surroundings
+from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, Recipe
 from ism_desktop.inspection.prefetch import prefetched
@@ -30,12 +30,12 @@ class _Baselines:
     surroundings: Surroundings | None
 
 
-def plan_surroundings(lens: Lens, good: Sequence[Example], progress: Progress) -> Surroundings | None:
-    if lens.view.pose is None:
+def plan_surroundings(preprocessor: Preprocessor, good: Sequence[Example], progress: Progress) -> Surroundings | None:
+    if preprocessor.view.pose is None:
         return None
-    readable = _readable(lens, spread(good, _SURROUNDINGS_PICTURES), progress)
+    readable = _readable(preprocessor, spread(good, _SURROUNDINGS_PICTURES), progress)
     located = [prepared.located for prepared, _ in readable if prepared.located]
-    return learn_surroundings(lens.view, located) if located else None
+    return learn_surroundings(preprocessor.view, located) if located else None
 
 
 def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress: Progress) -> Recipe:
@@ -47,7 +47,7 @@ def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress:
         learned = read_document(kept, _Baselines)
     except (Damaged, Refusal, OSError):
         try:
-            learned = _from_pictures(Lens(recipe.settings.view), folder, version, progress)
+            learned = _from_pictures(Preprocessor(recipe.settings.view), folder, version, progress)
         except Refusal as error:
             text = "%s can tell only plain blur, and nothing beside an aligned part. Teach it again. %s"
             logging.getLogger(__name__).warning(text, folder.path, error)
@@ -58,24 +58,26 @@ def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress:
     return replace(recipe, settings=settings)
 
 
-def _from_pictures(lens: Lens, folder: RecipeFolder, version: int, progress: Progress) -> _Baselines:
-    lesson = folder.load_lesson(version)
-    good = lesson.good + lesson.unsorted
-    readable = _readable(lens, spread(good, _QUALITY_PICTURES), progress)
+def _from_pictures(preprocessor: Preprocessor, folder: RecipeFolder, version: int, progress: Progress) -> _Baselines:
+    training_set = folder.load_training_set(version)
+    good = training_set.good + training_set.unsorted
+    readable = _readable(preprocessor, spread(good, _QUALITY_PICTURES), progress)
     measured = [(size, Sharpness.of(prepared.grey)) for prepared, size in readable]
     if len(measured) < LEAST_PARTS:
         raise Refusal("Its good pictures are missing.")
     quality = learn_quality([size for size, _ in measured], [sharpness for _, sharpness in measured])
-    return _Baselines(quality, plan_surroundings(lens, good, progress))
+    return _Baselines(quality, plan_surroundings(preprocessor, good, progress))
 
 
-def _readable(lens: Lens, good: Sequence[Example], progress: Progress) -> Iterator[tuple[Prepared, tuple[int, int]]]:
+def _readable(
+    preprocessor: Preprocessor, good: Sequence[Example], progress: Progress
+) -> Iterator[tuple[Prepared, tuple[int, int]]]:
     """Each picture that can be read, with its resolution."""
 
     def read(example: Example) -> tuple[Prepared, tuple[int, int]] | None:
         try:
             pixels = example_pixels(example)
-            return lens.prepare(pixels), resolution(pixels)
+            return preprocessor.prepare(pixels), resolution(pixels)
         except BadPicture:
             return None
 

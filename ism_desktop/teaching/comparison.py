@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Correction
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Example, Lesson, Settings
+from ism_desktop.core.recipe import Example, RecipeSettings, TrainingSet
 from ism_desktop.core.records import Verdict
 from ism_desktop.inspection.prefetch import prefetched
 from ism_desktop.storage.history import part_pictures, queries
@@ -38,8 +38,8 @@ class Pair:
 @dataclass(frozen=True, eq=False)
 class Comparison:
     version: int
-    old: Settings
-    new: Settings
+    old: RecipeSettings
+    new: RecipeSettings
     pairs: Sequence[Pair]
 
     def wrong(self, defective: bool) -> tuple[int, int, int]:
@@ -68,13 +68,17 @@ class Comparison:
 
 def compare(old: OpenRecipe, new: Taught, progress: Progress) -> Comparison:
     """A defect counts if either version was taught it or the history confirms it, so removing it hides nothing."""
-    earlier: Lesson = old.folder.load_lesson(old.version)
-    bad = {example.sha256: example for example in (*_confirmed(old.name, progress), *earlier.bad, *new.lesson.bad)}
+    earlier: TrainingSet = old.folder.load_training_set(old.version)
+    bad = {
+        example.sha256: example for example in (*_confirmed(old.name, progress), *earlier.bad, *new.training_set.bad)
+    }
     # The history's copy of a corrected part is the same picture in another file.
-    named = {example.name for example in new.lesson.bad}
+    named = {example.name for example in new.training_set.bad}
     bad = {key: e for key, e in bad.items() if e.name not in named or history_folder() not in e.path.parents}
     known = {example.sha256 for example in earlier.good}
-    good = sorted((e for e in new.lesson.good if e.sha256 not in bad), key=lambda e: (e.sha256 in known, e.sha256))
+    good = sorted(
+        (e for e in new.training_set.good if e.sha256 not in bad), key=lambda e: (e.sha256 in known, e.sha256)
+    )
     examples = [*bad.values(), *good[:_GOOD_PICTURES]]
     frames = prefetched(lambda example: read_frame(example.path, example.name), examples)
     pairs = [

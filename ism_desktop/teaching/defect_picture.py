@@ -20,7 +20,7 @@ _MIRRORS = (0,), (1,), (0, 1)
 class DefectPicture:
     def __init__(self, good: GoodParts, seen: Seen) -> None:
         self.likeness, self._prepared = seen.likeness, seen.prepared
-        self._good, self._grid = good, good.reader.lens.grid
+        self._good, self._grid = good, good.reader.preprocessor.grid
         self._cells = self._cells_of(seen.prepared.pixels)
         self._rows, self._columns = np.nonzero(self._grid.inspected)
         self._unusual = Scored([self._cells], good.whole, self._grid).maps(apply_clicks(good.whole, [], PRIOR))[0, 0]

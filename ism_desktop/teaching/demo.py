@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.storage.captures import keep_capture
 from ism_desktop.storage.recipes.recipe_names import recipes_folder
@@ -21,7 +21,7 @@ def is_demo(recipe: Path) -> bool:
     return recipe == demo_folder()
 
 
-def demo_lesson(progress: Progress) -> Lesson:
+def demo_training_set(progress: Progress) -> TrainingSet:
     simulation = Simulation(seed=0)  # The running line has another seed, so it shows only unseen parts.
     kinds = [None] * _GOOD_PARTS + list(DefectKind)
     good, bad = [], []
@@ -32,4 +32,4 @@ def demo_lesson(progress: Progress) -> Lesson:
             bad.append(replace(example, clicks=(part.spot,), defect=str(kind)))
         else:
             good.append(example)
-    return Lesson(tuple(good), tuple(bad))
+    return TrainingSet(tuple(good), tuple(bad))

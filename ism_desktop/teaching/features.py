@@ -14,14 +14,14 @@ from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.alignment import reference_pose
 from ism_desktop.core.imaging.depth import bits_needed, to_8_bits
-from ism_desktop.core.imaging.drift import Glance
+from ism_desktop.core.imaging.drift import ImageStats
 from ism_desktop.core.imaging.duplicates import likeness
-from ism_desktop.core.imaging.preprocessing import Framing, Lens, Prepared, View, expose, frame_view
+from ism_desktop.core.imaging.preprocessing import Framing, Prepared, Preprocessor, View, expose, frame_view
 from ism_desktop.core.imaging.quality import resolution
 from ism_desktop.core.imaging.sharpness import Sharpness
 from ism_desktop.core.networks.backends import FEATURES, Backend
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Array, Pixels
 from ism_desktop.core.tracking.belt import Belt, learn_belt
 from ism_desktop.inspection.prefetch import prefetched
@@ -48,7 +48,7 @@ def spread(examples: Sequence[Example], most: int) -> list[Example]:
 
 def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
     """Decide the view from the sizes of the good pictures and the pixels of the first few."""
-    lens, depths, failure = None, [], ""
+    preprocessor, depths, failure = None, [], ""
     crops: list[Pixels] = []
     for example in examples:
         progress(tr("Looking at the pictures"), len(crops), _PLANNING_PICTURES)
@@ -57,35 +57,35 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
             if pixels.dtype != np.uint8:
                 depths.append(bits_needed(pixels))
                 pixels = to_8_bits(pixels, max(depths))
-            if lens is None:
+            if preprocessor is None:
                 pose = reference_pose(pixels) if framing.align else None
-                lens = Lens(frame_view(framing, [example.size, *deciding_sizes(examples)], pose))
-            crops.append(lens.crop(pixels)[0])
+                preprocessor = Preprocessor(frame_view(framing, [example.size, *deciding_sizes(examples)], pose))
+            crops.append(preprocessor.crop(pixels)[0])
         except BadPicture as error:
             failure = failure or f"{example.name}: {error}"
         if len(crops) == _PLANNING_PICTURES:
             break
-    if lens is None or not crops:
+    if preprocessor is None or not crops:
         raise Refusal(tr("None of the good pictures can be used. {}").format(failure))
-    return replace(expose(lens.view, crops), bits=max(depths, default=None))
+    return replace(expose(preprocessor.view, crops), bits=max(depths, default=None))
 
 
-def plan_belt(lesson: Lesson) -> Belt | None:
+def plan_belt(training_set: TrainingSet) -> Belt | None:
     """What the automatic trigger needs, once the empty belt has been shown."""
-    if not lesson.empty:
+    if not training_set.empty:
         return None
     try:
-        empty = [example_pixels(example) for example in lesson.empty[-_EMPTY_PICTURES:]]
-        return learn_belt(empty, lesson.zone, _some_good(lesson))
+        empty = [example_pixels(example) for example in training_set.empty[-_EMPTY_PICTURES:]]
+        return learn_belt(empty, training_set.zone, _some_good(training_set))
     except (BadPicture, ValueError, cv2.error) as error:
         raise Refusal(tr("The empty belt cannot be used. Show it again, with the zone inside the picture.")) from error
 
 
-def plan_trigger(lesson: Lesson) -> Belt | None:
+def plan_trigger(training_set: TrainingSet) -> Belt | None:
     """The belt for a version to save. Raises `Refusal` if the automatic trigger could not find these parts on it."""
-    if (belt := plan_belt(lesson)) is None:
+    if (belt := plan_belt(training_set)) is None:
         return None
-    whole = [belt.shows_whole(pixels) for pixels in _some_good(lesson)]
+    whole = [belt.shows_whole(pixels) for pixels in _some_good(training_set)]
     if sum(whole) < _LEAST_WHOLE * len(whole):
         text = tr(
             "The part stands out from the empty belt in only {} of {} pictures, so the automatic trigger would miss it."
@@ -95,9 +95,9 @@ def plan_trigger(lesson: Lesson) -> Belt | None:
     return belt
 
 
-def _some_good(lesson: Lesson) -> Iterator[Pixels]:
+def _some_good(training_set: TrainingSet) -> Iterator[Pixels]:
     """Those that cannot be read are named by the teaching that follows."""
-    for example in (lesson.good or lesson.unsorted)[:_PLANNING_PICTURES]:
+    for example in (training_set.good or training_set.unsorted)[:_PLANNING_PICTURES]:
         with contextlib.suppress(BadPicture):
             yield example_pixels(example)
 
@@ -106,26 +106,26 @@ def _some_good(lesson: Lesson) -> Iterator[Pixels]:
 class Seen:
     prepared: Prepared
     likeness: Array
-    glance: Glance
+    stats: ImageStats
     sharpness: Sharpness
     resolution: tuple[int, int]
 
 
-class Reader:
+class FeatureReader:
     """For one thread at a time."""
 
     def __init__(self, backend: Backend, view: View) -> None:
-        self.lens = Lens(view)
-        self.extract = backend.extractor(self.lens.grid)
+        self.preprocessor = Preprocessor(view)
+        self.extract = backend.extractor(self.preprocessor.grid)
 
     def see(self, example: Example) -> Seen | BadPicture:
         try:
             original = example_pixels(example)
-            pixels = self.lens.to_8_bits(original)
-            prepared = self.lens.prepare(pixels)
+            pixels = self.preprocessor.to_8_bits(original)
+            prepared = self.preprocessor.prepare(pixels)
             sharpness = Sharpness.of(prepared.grey)
-            glance = Glance.at(prepared.grey, sharpness.finest)
-            return Seen(prepared, likeness(pixels), glance, sharpness, resolution(original))
+            stats = ImageStats.at(prepared.grey, sharpness.finest)
+            return Seen(prepared, likeness(pixels), stats, sharpness, resolution(original))
         except BadPicture as error:
             return error
 
@@ -136,7 +136,7 @@ class Reader:
 
         def prepare_one(index: int) -> Prepared:
             try:
-                return self.lens.prepare(example_pixels(examples[index]), index if nudged else None)
+                return self.preprocessor.prepare(example_pixels(examples[index]), index if nudged else None)
             except BadPicture as error:
                 raise Refusal(f"{examples[index].name}: {error}") from error
 
@@ -144,7 +144,7 @@ class Reader:
 
     def room_for(self, pictures: int) -> Array:
         """An array for the cells of that many pictures: in memory, or in a temporary file when the view is fine."""
-        shape = pictures, self.lens.grid.inspected.size, FEATURES
+        shape = pictures, self.preprocessor.grid.inspected.size, FEATURES
         if 4 * math.prod(shape) <= _MEMORY_BYTES:
             return np.empty(shape, np.float32)
         with tempfile.TemporaryFile() as file:

@@ -7,22 +7,23 @@ import numpy as np
 
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.drift import Glance, find_flaws, learn_normal
-from ism_desktop.core.imaging.duplicates import FOLDS, LEAST_PARTS, deal, group_parts, rank_within
+from ism_desktop.core.imaging.drift import ImageStats, find_flaws, learn_drift_baseline
+from ism_desktop.core.imaging.duplicates import group_parts
 from ism_desktop.core.imaging.preprocessing import View
 from ism_desktop.core.imaging.quality import learn_quality
 from ism_desktop.core.imaging.sharpness import Sharpness
 from ism_desktop.core.method.fitting import Fitter, LeftOut, channel_scale, standardise
+from ism_desktop.core.method.folds import FOLDS, LEAST_PARTS, deal, rank_within
 from ism_desktop.core.method.limit import FAR_OFF, SPREAD
 from ism_desktop.core.method.sampling import PICTURES_PER_PART, batch_weights, choose_fair, choose_varied, votes
 from ism_desktop.core.method.tuning import PRIOR, try_choices
 from ism_desktop.core.networks.backends import Backend
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import TYPICAL_SCORE, Array
 from ism_desktop.inspection.prefetch import prefetched
 from ism_desktop.teaching.baselines import plan_surroundings
-from ism_desktop.teaching.features import Reader, plan_view
+from ism_desktop.teaching.features import FeatureReader, plan_view
 from ism_desktop.teaching.training_sets import in_order, unreadable_note
 
 CAPACITY = 256
@@ -34,7 +35,7 @@ _UNUSUAL = TYPICAL_SCORE + 2 * SPREAD
 @dataclass(frozen=True, eq=False)
 class _Surveyed:
     likeness: Array
-    glance: Glance
+    stats: ImageStats
     sharpness: Sharpness
     resolution: tuple[int, int]
     level: float
@@ -56,16 +57,18 @@ class GoodParts:
     """The indices of the pictures in `left_out`."""
     left_out: LeftOut
 
-    def __init__(self, backend: Backend, lesson: Lesson, progress: Progress, known: Survey | None = None) -> None:
-        offered = lesson.good + lesson.unsorted
+    def __init__(
+        self, backend: Backend, training_set: TrainingSet, progress: Progress, known: Survey | None = None
+    ) -> None:
+        offered = training_set.good + training_set.unsorted
         _check_enough(len(offered), len(offered), [])
-        self.reader = Reader(backend, plan_view(in_order(offered), lesson.framing, progress))
-        self._capacity = max(_LEAST_CAPACITY, CAPACITY // lesson.framing.detail**2)
-        self._copies = max(8, _COPIES // lesson.framing.detail)
+        self.reader = FeatureReader(backend, plan_view(in_order(offered), training_set.framing, progress))
+        self._capacity = max(_LEAST_CAPACITY, CAPACITY // training_set.framing.detail**2)
+        self._copies = max(8, _COPIES // training_set.framing.detail)
         self._cells = self.reader.room_for(min(len(offered), self._capacity) + self._copies)
         known = known or Survey()
         summaries = self._survey(offered, known, progress)
-        unsorted = {example.sha256 for example in lesson.unsorted}
+        unsorted = {example.sha256 for example in training_set.unsorted}
         self.unsorted = np.array([example.sha256 in unsorted for example in self.examples])
         self.folds = deal(self.parts)
         # More pictures of one part would only outvote the other parts.
@@ -80,11 +83,11 @@ class GoodParts:
             self._load(self.sample, 0, tr("Reading good parts"), progress)
         self._fit(batches[self.sample], progress)
         usual = np.flatnonzero(~self.set_aside)
-        self.normal = learn_normal([self.glances[picture] for picture in usual], batches[usual])
+        self.normal = learn_drift_baseline([self.image_stats[picture] for picture in usual], batches[usual])
         learned = [self.examples[picture] for picture in usual]
         surveyed = [known.pictures[example.sha256] for example in learned]
         self.quality = learn_quality([each.resolution for each in surveyed], [each.sharpness for each in surveyed])
-        self.surroundings = plan_surroundings(self.reader.lens, learned, progress)
+        self.surroundings = plan_surroundings(self.reader.preprocessor, learned, progress)
         if len(offered) > self._capacity:
             # The varied choice favours rare looks, so the limit needs a fair sample of its own.
             self.sample = choose_fair(batches, self.counted, self._capacity)
@@ -96,7 +99,7 @@ class GoodParts:
         """See every picture once, and return each one's mean cell. Their cells are kept if there is room for all."""
         self.examples: list[Example] = []
         self.notes: list[str] = []
-        view, large = self.reader.lens.view, len(offered) > self._capacity
+        view, large = self.reader.preprocessor.view, len(offered) > self._capacity
         if view != known.view:
             known.view, known.pictures = view, {}
         new = [example for example in offered if not large or example.sha256 not in known.pictures]
@@ -111,15 +114,15 @@ class GoodParts:
             if not large:
                 self._cells[row], row = cells, row + 1
             known.pictures[example.sha256] = _Surveyed(
-                seen.likeness, seen.glance, seen.sharpness, seen.resolution, seen.prepared.level, cells.mean(axis=0)
+                seen.likeness, seen.stats, seen.sharpness, seen.resolution, seen.prepared.level, cells.mean(axis=0)
             )
         self.examples = [example for example in offered if example.sha256 not in unusable]
         _check_enough(len(self.examples), len(self.examples), self.notes)
         surveyed = [known.pictures[example.sha256] for example in self.examples]
         self.parts = group_parts(np.array([each.likeness for each in surveyed]))
         _check_enough(int(self.parts.max()) + 1, len(self.examples), self.notes)
-        self.levels, self.glances = np.array([each.level for each in surveyed]), [each.glance for each in surveyed]
-        self.flaws = find_flaws(self.glances, [example.size for example in self.examples])
+        self.levels, self.image_stats = np.array([each.level for each in surveyed]), [each.stats for each in surveyed]
+        self.flaws = find_flaws(self.image_stats, [example.size for example in self.examples])
         probes = self.reader.prepare(self.examples[:3], tr("Reading good parts"), progress)
         self.probes = np.array([probe.pixels for probe in probes])
         return np.array([each.summary for each in surveyed])
@@ -131,7 +134,7 @@ class GoodParts:
 
     def _fit(self, batches: Array, progress: Progress) -> None:
         """Fit on `sample` and on nudged copies of it, which teach that a part may lie a little differently."""
-        count, grid = len(self.sample), self.reader.lens.grid
+        count, grid = len(self.sample), self.reader.preprocessor.grid
         usable = self.counted[self.sample] | (batches > 0)
         copied = np.resize(np.random.default_rng(2).permutation(np.flatnonzero(usable)), self._copies)
         self._load(self.sample[copied], count, tr("Reading moved copies"), progress, nudged=True)

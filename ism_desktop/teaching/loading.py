@@ -86,9 +86,9 @@ def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
     # The belt needs no network, so it stays as it was saved.
-    lesson, belt = replace(continued(folder, version), empty=()), folder.load(version).settings.belt
+    training_set, belt = replace(continued(folder, version), empty=()), folder.load(version).settings.belt
     taught = Teacher(backend).teach(
-        lesson, lambda stage, *count: progress(tr("Recalibrating: {}").format(stage), *count)
+        training_set, lambda stage, *count: progress(tr("Recalibrating: {}").format(stage), *count)
     )
     if taught.notes:
         raise Refusal(taught.notes[0])

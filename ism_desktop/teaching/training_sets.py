@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.method.limit import LimitRule
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Spot
 from ism_desktop.inspection.prefetch import prefetched
 from ism_desktop.storage.files import sha256
@@ -23,15 +23,15 @@ MAX_PICTURES = 20_000
 
 
 class Pile(StrEnum):
-    """The values are the fields of `Lesson`."""
+    """The values are the fields of `TrainingSet`."""
 
     GOOD = "good"
     BAD = "bad"
     UNSORTED = "unsorted"
     EMPTY = "empty"
 
-    def of(self, lesson: Lesson) -> tuple[Example, ...]:
-        examples: tuple[Example, ...] = getattr(lesson, self)
+    def of(self, training_set: TrainingSet) -> tuple[Example, ...]:
+        examples: tuple[Example, ...] = getattr(training_set, self)
         return examples
 
 
@@ -63,34 +63,38 @@ def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Exa
     return examples, notes
 
 
-def add(lesson: Lesson, pile: Pile, examples: Iterable[Example], batch: int = 0) -> Lesson:
+def add(training_set: TrainingSet, pile: Pile, examples: Iterable[Example], batch: int = 0) -> TrainingSet:
     """Put pictures on a pile. A picture is on one pile, once: its newest label counts, and its clicks add up."""
     if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
-        labelled = {example.sha256 for example in lesson.good + lesson.bad}
+        labelled = {example.sha256 for example in training_set.good + training_set.bad}
         examples = [example for example in examples if example.sha256 not in labelled]
-    kept = {example.sha256: example for example in pile.of(lesson)}
+    kept = {example.sha256: example for example in pile.of(training_set)}
     for example in examples:
         earlier = kept[example.sha256].clicks if example.sha256 in kept else ()
         clicks = tuple(dict.fromkeys(earlier + example.clicks)) if pile is Pile.BAD else ()
         kept[example.sha256] = replace(example, clicks=clicks, batch=batch, defect=example.defect * (pile is Pile.BAD))
-    return _with_pile(remove(lesson, kept.values()), pile, kept.values())
+    return _with_pile(remove(training_set, kept.values()), pile, kept.values())
 
 
-def remove(lesson: Lesson, examples: Iterable[Example]) -> Lesson:
+def remove(training_set: TrainingSet, examples: Iterable[Example]) -> TrainingSet:
     gone = {example.sha256 for example in examples}
     for pile in Pile:
-        lesson = _with_pile(lesson, pile, (example for example in pile.of(lesson) if example.sha256 not in gone))
-    return lesson
+        training_set = _with_pile(
+            training_set, pile, (example for example in pile.of(training_set) if example.sha256 not in gone)
+        )
+    return training_set
 
 
-def set_clicks(lesson: Lesson, example: Example, clicks: Iterable[Spot]) -> Lesson:
+def set_clicks(training_set: TrainingSet, example: Example, clicks: Iterable[Spot]) -> TrainingSet:
     changed = replace(example, clicks=tuple(clicks))
-    return _with_pile(lesson, Pile.BAD, (changed if bad.sha256 == example.sha256 else bad for bad in lesson.bad))
+    return _with_pile(
+        training_set, Pile.BAD, (changed if bad.sha256 == example.sha256 else bad for bad in training_set.bad)
+    )
 
 
-def good_key(lesson: Lesson) -> object:
+def good_key(training_set: TrainingSet) -> object:
     """All that the slow half of teaching depends on."""
-    return lesson.good, lesson.unsorted, lesson.framing
+    return training_set.good, training_set.unsorted, training_set.framing
 
 
 def in_order(examples: Sequence[Example]) -> list[Example]:
@@ -105,27 +109,27 @@ def deciding_sizes(examples: Sequence[Example]) -> list[tuple[int, int]]:
     return first if len(first) >= LEAST_PARTS and len(set(first)) == 1 else [example.size for example in examples]
 
 
-def reference_picture(lesson: Lesson) -> Example | None:
+def reference_picture(training_set: TrainingSet) -> Example | None:
     """The good picture that regions are drawn on: of the usual size, or with alignment the first."""
-    examples = in_order(lesson.good + lesson.unsorted)
+    examples = in_order(training_set.good + training_set.unsorted)
     usual = Counter(deciding_sizes(examples)).most_common(1)
-    return next((example for example in examples if lesson.framing.align or example.size == usual[0][0]), None)
+    return next((example for example in examples if training_set.framing.align or example.size == usual[0][0]), None)
 
 
-def next_batch(lesson: Lesson) -> int:
-    return max((example.batch for example in lesson.good + lesson.unsorted), default=-1) + 1
+def next_batch(training_set: TrainingSet) -> int:
+    return max((example.batch for example in training_set.good + training_set.unsorted), default=-1) + 1
 
 
-def continued(folder: RecipeFolder, version: int) -> Lesson:
+def continued(folder: RecipeFolder, version: int) -> TrainingSet:
     """A version's lesson, as the start of the next version.
 
     Scores shift between versions, so a limit that was set by hand goes on as the false-reject rate that it gave.
     """
-    lesson = folder.load_lesson(version)
-    if lesson.rule.by_hand is None:
-        return lesson
-    return replace(lesson, rule=LimitRule(false_rejects=folder.load_settings(version).summary.tail_rate))
+    training_set = folder.load_training_set(version)
+    if training_set.rule.by_hand is None:
+        return training_set
+    return replace(training_set, rule=LimitRule(false_rejects=folder.load_settings(version).summary.tail_rate))
 
 
-def _with_pile(lesson: Lesson, pile: Pile, examples: Iterable[Example]) -> Lesson:
-    return replace(lesson, **{pile.value: tuple(examples)})  # type: ignore[arg-type]
+def _with_pile(training_set: TrainingSet, pile: Pile, examples: Iterable[Example]) -> TrainingSet:
+    return replace(training_set, **{pile.value: tuple(examples)})  # type: ignore[arg-type]

@@ -63,7 +63,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return widget
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line that holds users' text, and ends in an ellipsis when that is too long."""
 
     def __init__(self, role: str) -> None:
@@ -210,7 +210,7 @@ class Field(QLineEdit):
             attempt(self, lambda: entered(self.text()))
 
 
-class Choice(QComboBox):
+class DropDown(QComboBox):
     def __init__(self, name: str, options: Iterable[tuple[str, object]] = (), chosen: Action | None = None) -> None:
         super().__init__()
         self._values: list[object] = []

@@ -14,7 +14,7 @@ from ism_desktop.core.times import Period, parse_time
 from ism_desktop.session.session import Session
 from ism_desktop.storage.history.queries import Filter
 from ism_desktop.ui.choosers import Question
-from ism_desktop.ui.controls import Button, Choice, Field
+from ism_desktop.ui.controls import Button, DropDown, Field
 from ism_desktop.ui.layout import row
 from ism_desktop.ui.verdict import spoken
 
@@ -34,9 +34,9 @@ class FilterBar(QWidget):
             Period.ALL: tr("Any time"),
             None: tr("From, to") + "…",
         }
-        self.period = Choice(tr("Time"), ((text, period) for period, text in periods.items()), self._period_chosen)
-        self.shift, self.recipe = Choice(tr("Shift"), chosen=self.apply), Choice(tr("Recipe"), chosen=self.apply)
-        self.verdict = Choice(
+        self.period = DropDown(tr("Time"), ((text, period) for period, text in periods.items()), self._period_chosen)
+        self.shift, self.recipe = DropDown(tr("Shift"), chosen=self.apply), DropDown(tr("Recipe"), chosen=self.apply)
+        self.verdict = DropDown(
             tr("Verdict"), [(tr("All verdicts"), None), *((spoken(v), v) for v in Verdict)], self.apply
         )
         corrections = (
@@ -44,10 +44,10 @@ class FilterBar(QWidget):
             (tr("defect"), Correction.DEFECT),
             (tr("not corrected"), Correction.NONE),
         )
-        self.correction = Choice(tr("Correction"), [(tr("Any correction"), None), *corrections], self.apply)
+        self.correction = DropDown(tr("Correction"), [(tr("Any correction"), None), *corrections], self.apply)
         self.lot, self.number = Field(tr("Lot"), lambda _: self.apply()), Field(tr("Part no."), lambda _: self.apply())
         self.clear_button = Button(tr("Clear"), self._clear, width=110)
-        self._controls: dict[str, Choice | Field] = {
+        self._controls: dict[str, DropDown | Field] = {
             "since": self.period,
             "shift": self.shift,
             "recipe": self.recipe,
@@ -93,7 +93,7 @@ class FilterBar(QWidget):
                 parse_time(text, end) if text.strip() else None
                 for end, text in zip((False, True), self._typed, strict=True)
             )
-        choices = {name: each.value for name, each in self._controls.items() if isinstance(each, Choice)}
+        choices = {name: each.value for name, each in self._controls.items() if isinstance(each, DropDown)}
         # Whoever asks for one part wants it whenever it was made.
         choices |= {"since": None, "until": None, "number": int(number)} if number else {"since": since, "until": until}
         self._session.review.show(Filter(**choices, lot=self.lot.text().strip() or None))
@@ -116,6 +116,6 @@ class FilterBar(QWidget):
 
     def _clear(self) -> None:
         for control in self._controls.values():
-            control.setCurrentIndex(0) if isinstance(control, Choice) else control.clear()
+            control.setCurrentIndex(0) if isinstance(control, DropDown) else control.clear()
         self.period.choose(Period.ALL)
         self.apply()

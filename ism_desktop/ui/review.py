@@ -11,7 +11,7 @@ from ism_desktop.session.displayed_part import Held
 from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.choosers import FOLDER, choose_one
-from ism_desktop.ui.controls import Action, Button, Field, Line, label, shortcut, toggle
+from ism_desktop.ui.controls import Action, Button, ElidedLabel, Field, label, shortcut, toggle
 from ism_desktop.ui.correcting import Correcting, correction_words
 from ism_desktop.ui.filters import FilterBar
 from ism_desktop.ui.layout import boxed, column, even, row, stack
@@ -34,7 +34,7 @@ class ReviewScreen(Screen):
         self.filters = FilterBar(session)
         titles = tr("Time"), tr("Part"), tr("Verdict"), tr("Score"), tr("Limit"), tr("Recipe"), tr("Correction")
         self.table = Table(tr("Parts"), titles, stretched=(5, 6))
-        self.picture, self.caption, self.count = PartPicture(), Line("caption"), label(wrap=True)
+        self.picture, self.caption, self.count = PartPicture(), ElidedLabel("caption"), label(wrap=True)
         self.caption.setFixedHeight(28)
         self.correcting = Correcting(session, self.picture, lambda: self._held)
         self.name = Field(
@@ -89,7 +89,7 @@ class ReviewScreen(Screen):
         self.count.setText("" if review.total is None else tr("Parts: {}").format(review.total))
         self.older_button.setEnabled(page.has_older)
         self.newer_button.setEnabled(page.has_newer)
-        self.save_button.setVisible(session.bench.draft.unsaved and session.corrections.can_undo)
+        self.save_button.setVisible(session.editor.draft.unsaved and session.corrections.can_undo)
         asked = self.correcting.refresh(self._held, self._held is not None)
         if review.charts and parts:
             return tr("The charts count production parts that pass the filters.")

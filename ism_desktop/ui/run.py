@@ -13,7 +13,7 @@ from ism_desktop.station.counters import Judged
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import source_choices
-from ism_desktop.ui.controls import Action, Button, Field, Line, restyle, shortcut, toggle
+from ism_desktop.ui.controls import Action, Button, ElidedLabel, Field, restyle, shortcut, toggle
 from ism_desktop.ui.correcting import Correcting, correction_words
 from ism_desktop.ui.counters import Counters
 from ism_desktop.ui.layout import SPARE, boxed, column, even, row
@@ -35,15 +35,15 @@ def tile_state(status: Status, judged: Judged | None) -> str:
 class RunScreen(Screen):
     def __init__(self, session: Session, check_and_save: Action) -> None:
         super().__init__()
-        self._session, self._spotlight, station = session, session.spotlight, session.station
+        self._session, self._displayed_part, station = session, session.displayed_part, session.station
         self._on_tile: Judged | None = None
         self._drawn_at = 0.0
-        self.picture, self.caption = PartPicture(), Line("caption")
+        self.picture, self.caption = PartPicture(), ElidedLabel("caption")
         self.caption.setFixedHeight(28)
         self.tile, self.trend, self.counters = VerdictTile(_SIDE_PX, 220), TrendPlot(), Counters()
         self.rejects, self.correcting = RejectStrip(session), Correcting(session, self.picture, self._hold)
         for picker in (self.trend, self.rejects):
-            picker.picked.connect(self._spotlight.hold)
+            picker.picked.connect(self._displayed_part.hold)
         self.source_button = Button(tr("Source"))
         self.source_button.offer(lambda: source_choices(self, session, session.start, folders=True, replay=True))
         self.heat_button = toggle(tr("Heat map"), checked=True, key="H")
@@ -69,16 +69,18 @@ class RunScreen(Screen):
         checking = even(self.lot, self.end_check_button, self.check_button)
         side = column(self.tile, (self.counters, 1), checking, even(*self.correcting.buttons))
         self.setLayout(row((left, 1), boxed(side, _SIDE_PX)))
-        shortcut(self, "Left", tr("Previous part"), lambda: self._spotlight.step(station.tally.counts().trend, -1))
-        shortcut(self, "Right", tr("Next part"), lambda: self._spotlight.step(station.tally.counts().trend, 1))
+        shortcut(
+            self, "Left", tr("Previous part"), lambda: self._displayed_part.step(station.counters.counts().trend, -1)
+        )
+        shortcut(self, "Right", tr("Next part"), lambda: self._displayed_part.step(station.counters.counts().trend, 1))
         shortcut(self, "L", tr("Lot"), self.lot.begin_typing)
 
     def leave(self) -> None:
-        self._spotlight.release()
+        self._displayed_part.release()
         self._session.check.cancel()
 
     def refresh(self, status: Status) -> str:
-        session, station, held = self._session, self._session.station, self._spotlight.held
+        session, station, held = self._session, self._session.station, self._displayed_part.held
         # Drawing takes the network's cores, and nobody can follow more parts than this.
         if clock() - self._drawn_at > _REDRAW_S or status.state is not LineState.RUNNING:
             self._drawn_at = clock()
@@ -88,7 +90,7 @@ class RunScreen(Screen):
         self.source_button.setEnabled(station.recipe is not None)
         self.trigger_button.setVisible(station.running and station.mode is TriggerMode.KEY)
         self.lot.follow(station.lot)
-        checking, draft = session.check.active, session.bench.draft
+        checking, draft = session.check.active, session.editor.draft
         self.lot.setVisible(not checking)
         self.end_check_button.setVisible(checking)
         self.check_button.say(tr("This is the test part") if checking else tr("Check with test parts"))
@@ -115,7 +117,7 @@ class RunScreen(Screen):
 
     def _draw(self, status: Status, held: Held | None) -> None:
         """Picture, map and verdict are all drawn from one record, so they belong to the same part."""
-        self._on_tile = judged = self._spotlight.on_tile(status)
+        self._on_tile = judged = self._displayed_part.on_tile(status)
         live, heat, recipe = (
             status.state is LineState.RUNNING,
             self.heat_button.isChecked(),
@@ -143,18 +145,18 @@ class RunScreen(Screen):
         self.rejects.show_rejects(status.counts.rejects, held.part if held else None)
 
     def _hold(self) -> Held | None:
-        if self._spotlight.held is None and self._on_tile:
-            self._spotlight.hold(self._on_tile.part, self._on_tile.inspection)
-        self._spotlight.touch()
-        return self._spotlight.held
+        if self._displayed_part.held is None and self._on_tile:
+            self._displayed_part.hold(self._on_tile.part, self._on_tile.inspection)
+        self._displayed_part.touch()
+        return self._displayed_part.held
 
     def _toggle_hold(self) -> None:
-        self._spotlight.release() if self._spotlight.held else self._hold()
+        self._displayed_part.release() if self._displayed_part.held else self._hold()
 
     def _check(self) -> None:
-        check, shown = self._session.check, self._spotlight.held or self._on_tile
+        check, shown = self._session.check, self._displayed_part.held or self._on_tile
         check.take(shown.part if shown else None) if check.active else check.begin()
-        self._spotlight.release()
+        self._displayed_part.release()
 
 
 def missing_picture(held: Held) -> str:

@@ -16,7 +16,7 @@ from ism_desktop.session.messages import Level, Message
 from ism_desktop.session.session import Session
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
-from ism_desktop.ui.controls import Button, Line, attempt, label, shortcut, toggle
+from ism_desktop.ui.controls import Button, ElidedLabel, attempt, label, shortcut, toggle
 from ism_desktop.ui.home import HomeScreen, KeysScreen
 from ism_desktop.ui.layout import SPARE, boxed, column, row, stack
 from ism_desktop.ui.message import MessageLine
@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
         self.tabs["keys"] = toggle(
             "?", partial(self.show_screen, "keys"), key="F1", width=theme.RUN_TOUCH_PX, name=tr("List of keys")
         )
-        self.title, self.subtitle = Line("heading"), Line("secondary")
+        self.title, self.subtitle = ElidedLabel("heading"), ElidedLabel("secondary")
         self.badge, self.tile = label(tr("SIMULATED"), "badge"), VerdictTile(190, theme.RUN_TOUCH_PX)
         self.badge.setFixedHeight(26)
         self.start_button = Button("", self._start_or_stop, width=130)
@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
     def refresh(self) -> None:
         session, settings = self.session, self.session.station.settings
         # Unfinished work would report to widgets that are gone.
-        unfinished = session.bench.occupied or session.lookups.jobs or session.pictures.jobs
+        unfinished = session.editor.occupied or session.lookups.jobs or session.pictures.jobs
         if settings.language != self._language and not unfinished:
             for dialog in self.findChildren(QDialog):
                 dialog.reject()
@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
 
     def _refresh_bar(self, status: Status) -> None:
         session, station = self.session, self.session.station
-        recipe, draft, source = station.recipe, session.bench.draft, station.source
+        recipe, draft, source = station.recipe, session.editor.draft, station.source
         teaching = self.current == "teach"
         self.title.setText(draft.name if teaching else recipe.name if recipe else tr("No recipe on the line"))
         state = tr("draft") if teaching else tr("version {}").format(recipe.version) if recipe else ""
@@ -173,14 +173,14 @@ class MainWindow(QMainWindow):
         self.badge.setText(tr("REPLAY") if source and source.kind is SourceKind.REPLAY else tr("SIMULATED"))
         self.tile.setVisible(self.current != "run")
         if self.current != "run":
-            self.tile.show_state(tile_state(status, session.spotlight.on_tile(status)))
+            self.tile.show_state(tile_state(status, session.displayed_part.on_tile(status)))
         self.start_button.say(tr("Start") if status.state is LineState.STOPPED else tr("Stop"))
 
     def _start_or_stop(self) -> None:
         self.session.stop() if self.session.station.running else self.session.start()
 
     def _new_recipe(self) -> None:
-        self.session.bench.new_recipe()
+        self.session.editor.new_recipe()
         self.show_screen("teach")
         self.teach.show_step("camera")
 

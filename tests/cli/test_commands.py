@@ -36,14 +36,22 @@ def test_teach_says_what_it_learned_and_names_what_it_left_out(command, parts, t
 def test_teach_keeps_its_settings_until_they_are_given_anew(command, recipe, parts):
     assert command("teach", recipe, "--ignore", "0,0,50,50", "--false-rejects", "0,5%").status == 0
     result = command("teach", recipe, "--unsorted", parts.good, "--region", "80,60,480,360")
-    lesson = RecipeFolder(recipe).load_lesson(3)
-    assert (len(lesson.framing.ignored), len(lesson.framing.regions), lesson.rule.false_rejects) == (1, 1, 0.005)
+    training_set = RecipeFolder(recipe).load_training_set(3)
+    assert (len(training_set.framing.ignored), len(training_set.framing.regions), training_set.rule.false_rejects) == (
+        1,
+        1,
+        0.005,
+    )
     assert "of 40 unsorted pictures were set aside" in result.out
     assert "are replaced, its 5 with defects too" in result.out
     assert len((recipe / "review.csv").read_text().splitlines()) == 41
     assert command("teach", recipe, "--ignore", "none", "--limit", "auto").status == 0
-    lesson = RecipeFolder(recipe).load_lesson(4)
-    assert (lesson.framing.ignored, len(lesson.framing.regions), lesson.rule.false_rejects) == ((), 1, None)
+    training_set = RecipeFolder(recipe).load_training_set(4)
+    assert (training_set.framing.ignored, len(training_set.framing.regions), training_set.rule.false_rejects) == (
+        (),
+        1,
+        None,
+    )
 
 
 def test_inspect_writes_a_row_and_a_heat_map_for_each_picture(command, recipe, parts, station, tmp_path):

@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ism_desktop.core.imaging.duplicates import FOLDS, deal, group_parts, likeness
+from ism_desktop.core.imaging.duplicates import group_parts, likeness
+from ism_desktop.core.method.folds import FOLDS, deal
 from ism_desktop.core.method.sampling import choose_varied
 from ism_desktop.devices.simulator.plates import Simulation
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.imaging.geometry import resize
-from ism_desktop.core.imaging.preprocessing import Framing, Lens, frame_view
+from ism_desktop.core.imaging.preprocessing import Framing, Preprocessor, frame_view
 from ism_desktop.core.records import Box
 
 
@@ -14,7 +14,7 @@ def test_a_spot_maps_back_to_its_place_in_any_picture(width, height, across, dow
     picture = np.zeros((height, width), np.uint8)
     x, y, half_x, half_y = int(across * width), int(down * height), width // 20, height // 20
     picture[y - half_y : y + half_y, x - half_x : x + half_x] = 255
-    small, to_picture = Lens(frame_view(Framing(), [(width, height)], None)).crop(picture)
+    small, to_picture = Preprocessor(frame_view(Framing(), [(width, height)], None)).crop(picture)
     rows, columns = np.indices(small.shape[:2]) + 0.5
     centre = [np.average(along, weights=small[..., 0]) for along in (columns, rows)]
     assert (to_picture @ (*centre, 1))[:2] == pytest.approx((x, y), abs=1)
@@ -44,4 +44,4 @@ def test_areas_that_make_no_sense_are_refused():
     with pytest.raises(Refusal, match="reaches outside the 100 x 100"):
         frame_view(Framing(regions=(Box(50, 50, 60, 10),)), [(100, 100)], None)
     with pytest.raises(Refusal, match="cover everything"):
-        Lens(frame_view(Framing(ignored=(Box(0, 0, 100, 100),)), [(100, 100)], None))
+        Preprocessor(frame_view(Framing(ignored=(Box(0, 0, 100, 100),)), [(100, 100)], None))

@@ -9,9 +9,9 @@ import pytest
 from benchmarks import line_trials
 from ism_desktop.core.records import Frame
 from ism_desktop.core.tracking.belt import learn_belt
-from ism_desktop.core.tracking.tracker import Arrivals
+from ism_desktop.core.tracking.tracker import PartTracker
 from ism_desktop.devices.simulator.conveyor import STEP_PX, Conveyor
-from ism_desktop.devices.simulator.plates import DefectKind, Scene, Simulation, photograph
+from ism_desktop.devices.simulator.plates import DefectKind, ForegroundDetector, Simulation, photograph
 from tests.support import needs_shared
 
 RANDOM = np.random.default_rng(0)
@@ -40,9 +40,9 @@ def arm(tip, x=100):
 
 
 def events(scenes):
-    arrivals = Arrivals(learn_belt([scene() for _ in range(6)], good=[scene(part(100))]))
+    tracker = PartTracker(learn_belt([scene() for _ in range(6)], good=[scene(part(100))]))
     frames = (Frame(str(number), pixels, taken_at=number / 30) for number, pixels in enumerate(scenes))
-    return ["FAULT" if found.fault else "part" for frame in frames for found in arrivals.see(frame)]
+    return ["FAULT" if found.fault else "part" for frame in frames for found in tracker.see(frame)]
 
 
 def belt(runs, *offsets):
@@ -111,9 +111,9 @@ def test_the_simulated_conveyor_is_counted_right_through_stops_and_reversals():
 
 def test_touching_plates_on_the_simulated_conveyor_are_a_fault():
     line = Conveyor(0, touching={3})
-    arrivals = Arrivals(learn_belt([line.frame(0, 0).pixels for _ in range(6)]))
+    tracker = PartTracker(learn_belt([line.frame(0, 0).pixels for _ in range(6)]))
     frames = (line.frame(run, run / 1000) for run in range(0, line.centred_at(4) + 200, STEP_PX))
-    assert [bool(found.fault) for frame in frames for found in arrivals.see(frame)] == [False, True, False]
+    assert [bool(found.fault) for frame in frames for found in tracker.see(frame)] == [False, True, False]
 
 
 @needs_shared
@@ -133,13 +133,17 @@ def plate_belt():
 
 def plate_events(*rides):
     """Each ride is a plate and how far it is from the middle in each frame."""
-    random, arrivals = np.random.default_rng(1), Arrivals(plate_belt())
+    random, tracker = np.random.default_rng(1), PartTracker(plate_belt())
     scenes = [[(plate, along)] for plate, way in rides for along in way] + [[]] * 5
     frames = (
-        Frame(plates[0][0].name if plates else "", photograph(plates, Scene.drawn(random, 0.3)), taken_at=number / 30)
+        Frame(
+            plates[0][0].name if plates else "",
+            photograph(plates, ForegroundDetector.drawn(random, 0.3)),
+            taken_at=number / 30,
+        )
         for number, plates in enumerate(scenes)
     )
-    return ["FAULT" if found.fault else found.name for frame in frames for found in arrivals.see(frame)]
+    return ["FAULT" if found.fault else found.name for frame in frames for found in tracker.see(frame)]
 
 
 THROUGH, IN_AND_BACK = range(-560, 580, 47), [*range(-550, 100, 50), *range(100, -600, -50)]
@@ -209,11 +213,11 @@ def test_noise_dust_in_the_air_and_a_passing_shadow_are_no_faults():
 
 @pytest.mark.parametrize("shade", [0.8, 1.2, 1.35])
 def test_each_plate_that_shows_only_in_patches_has_a_fault(shade):
-    random, arrivals = np.random.default_rng(0), Arrivals(plate_belt())
+    random, tracker = np.random.default_rng(0), PartTracker(plate_belt())
     for plate in map(belt_coloured, map(PLATES.plate, range(3))):
         shaded = replace(plate, colours=plate.colours * np.float32(shade))
-        frames = (Frame("", photograph([(shaded, along)], Scene.drawn(random, 0.3))) for along in THROUGH)
-        assert {bool(found.fault) for frame in frames for found in arrivals.see(frame)} == {True}
+        frames = (Frame("", photograph([(shaded, along)], ForegroundDetector.drawn(random, 0.3))) for along in THROUGH)
+        assert {bool(found.fault) for frame in frames for found in tracker.see(frame)} == {True}
 
 
 def test_a_quarter_of_a_plate_is_one_fault_between_its_neighbours():
@@ -244,5 +248,5 @@ def test_an_empty_belt_gives_no_result(kind):
         return (EMPTY_BELTS[kind](number) + RANDOM.normal(0, 2, ROWS.shape)).clip(0, 255).astype(np.uint8)
 
     good = cv2.rectangle(picture(0), (80, 40), (120, 80), 250, cv2.FILLED)
-    arrivals = Arrivals(learn_belt([picture(0) for _ in range(6)], good=[good]))
-    assert [found for n in range(100) for found in arrivals.see(Frame("", picture(n), taken_at=n / 30))] == []
+    tracker = PartTracker(learn_belt([picture(0) for _ in range(6)], good=[good]))
+    assert [found for n in range(100) for found in tracker.see(Frame("", picture(n), taken_at=n / 30))] == []

@@ -18,7 +18,7 @@ mqtt = pytest.importorskip("paho.mqtt.client")
 @pytest.fixture
 def heard(tmp_path):
     """A station, and the results that a subscriber gets from it."""
-    from ism_desktop.devices.plc_links.mqtt import MqttOutput
+    from ism_desktop.devices.plc_links.mqtt import MqttLink
 
     port, station, messages, ready = free_port(), ScriptedStation(), queue.Queue(), threading.Event()
     (tmp_path / "m.conf").write_text(f"listener {port} {HOST}\nallow_anonymous true\npersistence false\n")
@@ -29,7 +29,7 @@ def heard(tmp_path):
     with running("mosquitto", "-c", tmp_path / "m.conf", port=port):
         client.connect(HOST, port)
         client.loop_start()
-        station.output = MqttOutput(station, MqttSettings(host=HOST, port=port), "press")
+        station.output = MqttLink(station, MqttSettings(host=HOST, port=port), "press")
         with contextlib.closing(station.output):
             assert ready.wait(30) and wait_for(lambda: station.output.connected)
             yield station, iter(lambda: messages.get(timeout=30), None)

@@ -21,10 +21,10 @@ NAMES = ("ResultValid", "Ok", "Verdict", "ResultNumber", "ResultTag")
 
 @contextlib.contextmanager
 def serving(keys, **settings):
-    from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
+    from ism_desktop.devices.plc_links.opcua.server import OpcUaLink
 
     station = ScriptedStation()
-    station.output = OpcUaOutput(station, OpcUaSettings(port=free_port(), **settings), 600, keys)
+    station.output = OpcUaLink(station, OpcUaSettings(port=free_port(), **settings), 600, keys)
     with contextlib.closing(station.output):
         assert station.output.tried.wait(120) and station.output.listening
         yield station

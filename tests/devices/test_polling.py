@@ -59,14 +59,14 @@ def served(request, tmp_path_factory):
     pytest.importorskip(request.param)
     station, port = ScriptedStation(), free_port()
     if request.param == "pymodbus":
-        from ism_desktop.devices.plc_links.modbus import ModbusOutput
+        from ism_desktop.devices.plc_links.modbus import ModbusLink
 
-        station.output, kind = ModbusOutput(station, HOST, port, 600), OverModbus
+        station.output, kind = ModbusLink(station, HOST, port, 600), OverModbus
     else:
-        from ism_desktop.devices.plc_links.opcua.server import OpcUaOutput
+        from ism_desktop.devices.plc_links.opcua.server import OpcUaLink
 
         keys = tmp_path_factory.mktemp("keys")
-        station.output, kind = OpcUaOutput(station, OpcUaSettings(port=port), 600, keys), OverOpcUa
+        station.output, kind = OpcUaLink(station, OpcUaSettings(port=port), 600, keys), OverOpcUa
     with contextlib.closing(station.output):
         assert station.output.tried.wait(120)
         yield station, lambda: contextlib.closing(kind(port))
@@ -116,7 +116,7 @@ def test_an_old_pass_never_meets_the_number_0_of_a_missed_trigger(wired, monkeyp
 def test_a_modbus_client_that_connects_anew_for_each_request_is_one_client():
     modbus = pytest.importorskip("ism_desktop.devices.plc_links.modbus")
     station = ScriptedStation()
-    station.output = modbus.ModbusOutput(station, HOST, free_port(), 600)
+    station.output = modbus.ModbusLink(station, HOST, free_port(), 600)
 
     def read(name):
         with contextlib.closing(OverModbus(station.output.port)) as plc:

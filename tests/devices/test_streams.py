@@ -12,7 +12,7 @@ from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources import Opened, SourceLost
 from ism_desktop.devices.sources.cameras.isolated import IsolatedCamera
-from ism_desktop.devices.sources.cameras.latency import Backlog
+from ism_desktop.devices.sources.cameras.latency import StreamLag
 from ism_desktop.devices.sources.repeats import FreezeWatch
 from tests.rigs.drivers import Hanging
 from tests.rigs.frames import camera, first, reading
@@ -67,14 +67,14 @@ def test_a_camera_that_fails_says_how(mjpeg, state, cause):
 
 @pytest.mark.parametrize("stamped", [False, True])
 def test_a_link_that_is_slower_than_its_camera_is_known_to_fall_behind(stamped):
-    backlog, now, jitter = Backlog(), 100.0, np.random.default_rng(0)
+    lag, now, jitter = StreamLag(), 100.0, np.random.default_rng(0)
     for frame in range(2000):
-        backlog.see(now := 100 + frame / 25 + jitter.uniform(0, 0.02), frame / 25 if stamped else None)
-        assert backlog.seconds < 0.03
+        lag.see(now := 100 + frame / 25 + jitter.uniform(0, 0.02), frame / 25 if stamped else None)
+        assert lag.seconds < 0.03
     for late in range(1, 76):
-        backlog.see(now + late / 15, (frame + late) / 25 if stamped else None)
-        assert backlog.seconds > late / 15 - late / 25 - 0.04
-    assert backlog.hopeless
+        lag.see(now + late / 15, (frame + late) / 25 if stamped else None)
+        assert lag.seconds > late / 15 - late / 25 - 0.04
+    assert lag.hopeless
 
 
 def test_a_camera_that_is_still_frozen_after_reconnecting_gives_no_picture(mjpeg):

@@ -12,7 +12,7 @@ import torchvision
 
 import ism_desktop
 from ism_desktop.core.errors import Refusal
-from ism_desktop.core.imaging.preprocessing import Lens
+from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.method.model import Grid
 from ism_desktop.core.networks.resnet50 import Features
 from ism_desktop.core.progress import silent
@@ -59,25 +59,25 @@ def test_the_network_is_torchvisions_resnet_50():
 )
 def test_back_ends_agree_with_torch_on_the_cpu(named, station, name, tolerance):
     recipe = station.inspector.recipe
-    lens = Lens(recipe.settings.view)
-    reference, other = (Scorer(named(each), lens, recipe.model) for each in ("torch-cpu", name))
+    preprocessor = Preprocessor(recipe.settings.view)
+    reference, other = (Scorer(named(each), preprocessor, recipe.model) for each in ("torch-cpu", name))
     for kind in (None, DefectKind.DENT, None):
-        picture = lens.prepare(Simulation(5).part(1, kind).pixels).pixels
+        picture = preprocessor.prepare(Simulation(5).part(1, kind).pixels).pixels
         assert other(picture)[1] == pytest.approx(reference(picture)[1], abs=tolerance * recipe.settings.limit)
 
 
 def test_int8_features_stay_near_float32(named, station):
-    lens = Lens(station.inspector.recipe.settings.view)
-    picture = lens.prepare(Simulation(5).part(1).pixels).pixels
-    quick, exact = (named(name).extractor(lens.grid)(picture).copy() for name in ("openvino-int8", "float32"))
+    preprocessor = Preprocessor(station.inspector.recipe.settings.view)
+    picture = preprocessor.prepare(Simulation(5).part(1).pixels).pixels
+    quick, exact = (named(name).extractor(preprocessor.grid)(picture).copy() for name in ("openvino-int8", "float32"))
     assert 0 < np.linalg.norm(quick - exact) / np.linalg.norm(exact) < 0.2
 
 
 @pytest.mark.parametrize(("ground", "mark"), [(2, 16), (253, 239)])
 def test_int8_sees_into_the_shadows_and_the_highlights(named, station, ground, mark):
-    lens = Lens(station.inspector.recipe.settings.view)
+    preprocessor = Preprocessor(station.inspector.recipe.settings.view)
     extract, picture = (
-        named("openvino-int8").extractor(lens.grid),
+        named("openvino-int8").extractor(preprocessor.grid),
         np.full_like(station.inspector.recipe.probes[0], ground),
     )
     plain = extract(picture).copy()
@@ -133,15 +133,15 @@ def test_pictures_in_batches_get_their_own_results_in_order(named, station, part
 def small(station):
     """A lens, a model and a prepared picture."""
     recipe = station.inspector.recipe
-    lens = Lens(recipe.settings.view)
-    return lens, recipe.model, lens.prepare(Simulation(5).part(1).pixels).pixels
+    preprocessor = Preprocessor(recipe.settings.view)
+    return preprocessor, recipe.model, preprocessor.prepare(Simulation(5).part(1).pixels).pixels
 
 
 @pytest.mark.parametrize("name", ["torch-cpu", pytest.param("cuda", marks=on_gpu)])
 @pytest.mark.parametrize("stuck_in", ["the line", "teaching"])
 def test_a_torch_call_that_hangs_holds_up_no_other(named, small, monkeypatch, name, stuck_in):
-    (lens, model, picture), backend = small, named(name)
-    line, extract = Scorer(backend, lens, model), backend.extractor(lens.grid)
+    (preprocessor, model, picture), backend = small, named(name)
+    line, extract = Scorer(backend, preprocessor, model), backend.extractor(preprocessor.grid)
     expected, entered, release, as_float = line(picture)[0], threading.Event(), threading.Event(), torch.Tensor.float
 
     def hang_once(tensor):
@@ -155,7 +155,9 @@ def test_a_torch_call_that_hangs_holds_up_no_other(named, small, monkeypatch, na
         try:
             stuck = threads.submit(line if stuck_in == "the line" else extract, picture)
             assert entered.wait(60)
-            other = threads.submit(lambda: (Scorer(backend, lens, model) if stuck_in == "the line" else line)(picture))
+            other = threads.submit(
+                lambda: (Scorer(backend, preprocessor, model) if stuck_in == "the line" else line)(picture)
+            )
             assert other.result(60)[0] == pytest.approx(expected, abs=0.05)
             assert not stuck.done()
         finally:
@@ -164,16 +166,20 @@ def test_a_torch_call_that_hangs_holds_up_no_other(named, small, monkeypatch, na
 
 def test_on_openvino_the_line_shares_no_compiled_network_with_teaching_or_a_hung_call(named, small, monkeypatch):
     """OpenVINO runs the calls to one compiled network in turn."""
-    (lens, model, picture), backend = small, named("openvino")
+    (preprocessor, model, picture), backend = small, named("openvino")
     create, used = openvino.CompiledModel.create_infer_request, []
     monkeypatch.setattr(openvino.CompiledModel, "create_infer_request", lambda it: (used.append(it), create(it))[1])
-    line, teaching, renewed = Scorer(backend, lens, model), backend.extractor(lens.grid), Scorer(backend, lens, model)
+    line, teaching, renewed = (
+        Scorer(backend, preprocessor, model),
+        backend.extractor(preprocessor.grid),
+        Scorer(backend, preprocessor, model),
+    )
     assert len(set(map(id, used))) == len(used) == 5
     assert renewed(picture)[0] == line(picture)[0]
     cells = teaching(picture).copy()
     del teaching
     backend.extractor(Grid((4, 1, 4, 1), np.ones((4, 4), bool)))
-    assert np.array_equal(backend.extractor(lens.grid)(picture), cells)
+    assert np.array_equal(backend.extractor(preprocessor.grid)(picture), cells)
     assert used[-1] is used[2] is not used[-2]
 
 
@@ -181,13 +187,13 @@ def test_on_openvino_the_line_shares_no_compiled_network_with_teaching_or_a_hung
 def test_a_gpu_stream_that_is_stuck_holds_up_no_new_scorer(named, small):
     from ism_desktop.core.networks.backends.torch_device import _own_stream
 
-    (lens, model, picture), backend = small, named("cuda")
-    line = Scorer(backend, lens, model)
+    (preprocessor, model, picture), backend = small, named("cuda")
+    line = Scorer(backend, preprocessor, model)
     expected = line(picture)[0]
     with _own_stream():
         torch.cuda._sleep(2 * 10**10)  # Cycles: some ten seconds.
         stuck = torch.cuda.current_stream()
-        assert Scorer(backend, lens, model)(picture)[0] == pytest.approx(expected, abs=0.05)
+        assert Scorer(backend, preprocessor, model)(picture)[0] == pytest.approx(expected, abs=0.05)
         assert not stuck.query()
 
 
@@ -198,14 +204,16 @@ def test_scorers_come_and_go_beside_a_line_on_the_gpu(named, small, monkeypatch,
     # The process's own may be used up by now. These are kept with it, since a graph must never be freed.
     torch_device.GRAPHS.of_a_test = graphs = cuda_graphs.Graphs()
     monkeypatch.setattr(torch_device, "GRAPHS", graphs)
-    (lens, model, picture), backend = small, named("cuda")
-    line = Scorer(backend, lens, model)
+    (preprocessor, model, picture), backend = small, named("cuda")
+    line = Scorer(backend, preprocessor, model)
     expected = line(picture)[0]
 
     def teach():
         for _ in range(5):
-            assert [each(picture)[0] for each in [Scorer(backend, lens, model) for _ in range(3)]] == [expected] * 3
-            backend.extractor(lens.grid)(picture)
+            assert [each(picture)[0] for each in [Scorer(backend, preprocessor, model) for _ in range(3)]] == [
+                expected
+            ] * 3
+            backend.extractor(preprocessor.grid)(picture)
             gc.collect()
 
     with ThreadPoolExecutor(1) as threads:

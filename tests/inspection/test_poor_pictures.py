@@ -8,7 +8,7 @@ import pytest
 import ism_desktop
 from ism_desktop import Verdict
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
-from ism_desktop.station.monitor import Lookout
+from ism_desktop.station.monitor import Monitor
 from ism_desktop.storage.pictures import decode
 from tests.rigs.spoiled import SPOILERS, defocused, enlarged_again, shrunk
 from tests.support import SHARED, encoded, needs_shared, save, stored_parts, wait_for, write_parts
@@ -46,30 +46,30 @@ def test_the_command_and_the_line_give_the_same_faults(command, recipe, open_sta
 def test_blur_is_an_alarm_on_the_line_until_a_picture_is_sharp(open_station, tmp_path):
     (share := tmp_path / "share").mkdir()
     plant = open_station(share)
-    wait_for(lambda: plant.feed.well)
+    wait_for(lambda: plant.acquisition.well)
     write_parts(share, (defocused(LINE.part(number).pixels, 0.01) for number in range(3)))
-    wait_for(lambda: plant.signals().alarm and plant.lookout.blind)
+    wait_for(lambda: plant.signals().alarm and plant.monitor.blind)
     save(share / "sharp.png", LINE.part(6).pixels)
     assert stored_parts(4)[-1].verdict == "OK"
-    wait_for(lambda: not plant.signals().alarm and not plant.lookout.blind)
+    wait_for(lambda: not plant.signals().alarm and not plant.monitor.blind)
 
 
 @pytest.mark.parametrize("spoiler", ["defocus 1%", "quarter size"])
 def test_the_station_is_no_longer_blind_by_the_time_that_a_pass_is_sent(station, spoiler):
-    lookout = Lookout(station.inspector.recipe.settings, 5, set(), print)
+    monitor = Monitor(station.inspector.recipe.settings, 5, set(), print)
     for number in range(5):
-        lookout.see(station.inspect(SPOILERS[spoiler](LINE.part(number).pixels)), None)
-    lookout.before_sending(station.inspect(SPOILERS[spoiler](LINE.part(5).pixels)))
-    assert lookout.blind
-    lookout.before_sending(station.inspect(LINE.part(6).pixels))
-    assert not lookout.blind
+        monitor.see(station.inspect(SPOILERS[spoiler](LINE.part(number).pixels)), None)
+    monitor.before_sending(station.inspect(SPOILERS[spoiler](LINE.part(5).pixels)))
+    assert monitor.blind
+    monitor.before_sending(station.inspect(LINE.part(6).pixels))
+    assert not monitor.blind
 
 
 def test_a_run_of_rejects_is_not_blindness(station):
-    lookout = Lookout(station.inspector.recipe.settings, 5, set(), print)
+    monitor = Monitor(station.inspector.recipe.settings, 5, set(), print)
     for number in range(6):
-        lookout.see(station.inspect(LINE.part(number, DefectKind.STAIN).pixels), None)
-    assert (lookout.drift.drift.sudden, lookout.blind) == (True, False)
+        monitor.see(station.inspect(LINE.part(number, DefectKind.STAIN).pixels), None)
+    assert (monitor.drift.drift.sudden, monitor.blind) == (True, False)
 
 
 def test_one_blurred_picture_among_the_taught_ones_lets_no_others_in(backend, tmp_path):
@@ -83,7 +83,7 @@ def test_one_blurred_picture_among_the_taught_ones_lets_no_others_in(backend, tm
 def test_a_version_that_was_saved_without_its_quality_tells_poor_pictures(recipe, backend, pictures_kept):
     folder = ism_desktop.load(recipe, backend=backend).folder
     stored = folder.load(1)
-    folder.save(replace(stored, settings=replace(stored.settings, quality=None)), folder.load_lesson(1))
+    folder.save(replace(stored, settings=replace(stored.settings, quality=None)), folder.load_training_set(1))
     if not pictures_kept:
         shutil.rmtree(recipe / "pictures")
     opened, pixels = ism_desktop.load(recipe, backend=backend), LINE.part(1).pixels

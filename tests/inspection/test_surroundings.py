@@ -62,7 +62,7 @@ def test_a_defect_stays_ng_beside_a_loose_piece(aligned):
 def test_a_version_that_was_saved_without_its_surroundings_learns_them_when_opened(aligned, unseen, backend):
     folder, stored = aligned.folder, aligned.inspector.recipe
     bare = replace(stored.settings, quality=None, surroundings=None)
-    folder.save(replace(stored, settings=bare), folder.load_lesson(1))
+    folder.save(replace(stored, settings=bare), folder.load_training_set(1))
     opened = ism_desktop.load(folder.path, backend=backend)
     assert (opened.version, opened.inspect(unseen[0]).verdict) == (2, Verdict.OK)
     assert opened.inspect(with_piece(unseen[0], 0, 10, 60, 150)[0]).verdict is Verdict.FAULT

@@ -38,7 +38,7 @@ def test_a_recipe_has_both_its_versions_with_all_that_taught_them(home, backend,
     folder = RecipeFolder(path)
     assert (folder.versions(), folder.load(2).settings.limit) == ([1, 2], 45)
     for version in folder.versions():
-        taught, settings = folder.load_lesson(version), folder.load(version).settings
+        taught, settings = folder.load_training_set(version), folder.load(version).settings
         assert [len(each) for each in (taught.good, taught.bad, taught.bad[0].clicks, taught.empty)] == [16, 1, 1, 3]
         assert all(example.path.is_file() for example in taught.examples)
         assert (settings.view.framing.ignored, settings.belt is not None) == ((Box(0, 0, 40, 16),), True)
@@ -47,14 +47,14 @@ def test_a_recipe_has_both_its_versions_with_all_that_taught_them(home, backend,
 
 
 def test_the_settings_and_the_draft_are_as_they_were_left(session, home):
-    settings, draft = session.station.settings, session.bench.draft
+    settings, draft = session.station.settings, session.editor.draft
     assert (settings.name, settings.modbus.port, settings.keep.days) == ("Presse 3", 5021, 36_500)
     assert settings.recipes == {7: str(home / "recipes/plate")}
-    assert session.engineer.locked
-    session.engineer.unlock("2468")
-    assert (draft.recipe, draft.unsaved, len(draft.lesson.good)) == (home / "recipes/plate", True, 17)
-    assert (draft.lesson.bad[1].clicks, draft.lesson.bad[1].defect) == ((Spot(100, 80),), "no hole")
-    assert all(example.path.is_file() for example in draft.lesson.examples)
+    assert session.access.locked
+    session.access.unlock("2468")
+    assert (draft.recipe, draft.unsaved, len(draft.training_set.good)) == (home / "recipes/plate", True, 17)
+    assert (draft.training_set.bad[1].clicks, draft.training_set.bad[1].defect) == ((Spot(100, 80),), "no hole")
+    assert all(example.path.is_file() for example in draft.training_set.examples)
 
 
 def test_the_history_can_be_read_before_its_upgrade_and_goes_on_after_it(home, open_station):

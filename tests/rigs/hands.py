@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QWid
 from ism_desktop.session.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import Question
-from ism_desktop.ui.controls import Button, Choice, Line
+from ism_desktop.ui.controls import Button, DropDown, ElidedLabel
 from ism_desktop.ui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -25,7 +25,7 @@ class Hands:
 
     def open(self):
         self.session = Session()
-        self.station, self.bench, self.window = self.session.station, self.session.bench, MainWindow(self.session)
+        self.station, self.editor, self.window = self.session.station, self.session.editor, MainWindow(self.session)
         self.window.resize(*self._size)
         self.window.show()
         self.session.resume()
@@ -66,9 +66,9 @@ class Hands:
 
     def fitted(self):
         """Wait until the draft's fit is on screen."""
-        self.until(lambda: self.bench.preview and self.bench.preview.lesson == self.bench.draft.lesson)
+        self.until(lambda: self.editor.preview and self.editor.preview.training_set == self.editor.draft.training_set)
         self.idle()
-        return self.bench.preview
+        return self.editor.preview
 
     def told(self, words):
         self.until(lambda: words in self.message)
@@ -102,7 +102,7 @@ class Hands:
     def pick(self, control, text):
         """From a button's menu or a list of choices."""
         self.until(lambda: control.isEnabled() and control.isVisible())
-        if isinstance(control, Choice):
+        if isinstance(control, DropDown):
             control.showPopup()
             control.view().setCurrentIndex(
                 control.model().index(control.findText(text, Qt.MatchFlag.MatchStartsWith), 0)
@@ -131,13 +131,13 @@ class Hands:
         self.press(dialog.ok_button)
 
     def add(self, step, folder, way=0):
-        before = self.bench.draft.lesson
+        before = self.editor.draft.training_set
         self.go("teach", step)
         button = getattr(self.teach, step).add_button
         button.menu().aboutToShow.emit()
         self.pick(button, button.menu().actions()[way].text())
         self.choose(folder)
-        self.until(lambda: self.bench.draft.lesson is not before)
+        self.until(lambda: self.editor.draft.training_set is not before)
         self.window.refresh()
 
     def select(self, view, row):
@@ -166,7 +166,7 @@ class Hands:
         for widget in (widget for widget in self.window.findChildren(QWidget) if widget.isVisible()):
             if isinstance(widget, Button) and (not widget.fitted_font() or min(widget.size().toTuple()) < 64):
                 found.append(widget.text())
-            elif isinstance(widget, Choice):
+            elif isinstance(widget, DropDown):
                 room = widget.width() - 34
                 texts = [
                     widget.itemText(row)
@@ -174,7 +174,7 @@ class Hands:
                     if widget.accessibleName() != self.review.filters.recipe.accessibleName() or not row
                 ]
                 found += [text for text in texts if widget.fontMetrics().horizontalAdvance(text) > room]
-            elif isinstance(widget, QLabel) and widget.text() and not isinstance(widget, Line):
+            elif isinstance(widget, QLabel) and widget.text() and not isinstance(widget, ElidedLabel):
                 wide = not widget.wordWrap() and widget.sizeHint().width() > widget.width()
                 found += [widget.text()] if wide or widget.heightForWidth(widget.width()) > widget.height() else []
         return found

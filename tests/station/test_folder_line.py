@@ -31,7 +31,7 @@ def watched(wired, share):
     def start():
         plant, plc = wired(share, "every", plc_timeout_s=60)
         plc.set(plc.BUFFER)
-        wait_for(lambda: plant.feed.well, 60)
+        wait_for(lambda: plant.acquisition.well, 60)
         return plant, plc
 
     return start
@@ -89,7 +89,7 @@ def test_each_picture_under_one_name_is_judged_or_an_alarm_says_that_some_were_l
     for data in files:
         (share / "latest.jpg").write_bytes(data)
         time.sleep(period_s)
-    wait_for(lambda: plant.feed.latest and plant.feed.latest.encoded == files[-1] and not plant.line.busy)
+    wait_for(lambda: plant.acquisition.latest and plant.acquisition.latest.encoded == files[-1] and not plant.line.busy)
     alarmed = plant.signals().alarm and any(notice.topic == "lost pictures" for notice in plant.notices())
     plant.close()
     judged = [part for part in stored_parts() if part.verdict != "FAULT"]

@@ -14,11 +14,12 @@ from ism_desktop.devices.simulator.conveyor import Conveyor
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.inspection.inspector import Inspector
-from ism_desktop.station import acquisition as feeds
-from ism_desktop.station.acquisition import Feed
-from ism_desktop.station.line import Line, Order
+from ism_desktop.station import acquisition as acquisitions
+from ism_desktop.station.acquisition import Acquisition
+from ism_desktop.station.line import InspectionContext, Line
+from ism_desktop.station.triggers.base import Timing, Trigger
 from ism_desktop.station.triggers.on_request import ByPlc
-from ism_desktop.station.triggers.streaming import Automatic, EveryFrame, Timing, Trigger
+from ism_desktop.station.triggers.streaming import Automatic, EveryFrame
 from tests.support import wait_for
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
@@ -49,13 +50,15 @@ class Rig:
         self.line = Line(7, lambda ticket, inspection: self.results.append(ticket.as_part(inspection, "")))
 
     def trigger(self, kind, source=None, deadline_s=30, delay_s=0):
-        return kind(self.line, source or Scripted(live=True), Order(self.inspector), Timing(deadline_s, delay_s))
+        return kind(
+            self.line, source or Scripted(live=True), InspectionContext(self.inspector), Timing(deadline_s, delay_s)
+        )
 
-    def feed(self, kind, source):
-        return Feed(self.trigger(kind, source), lambda event, _: self.notes.append(event))
+    def acquisition(self, kind, source):
+        return Acquisition(self.trigger(kind, source), lambda event, _: self.notes.append(event))
 
-    def verdicts(self, feed=None):
-        wait_for(lambda: not (feed and feed.running) and not self.line.busy)
+    def verdicts(self, acquisition=None):
+        wait_for(lambda: not (acquisition and acquisition.running) and not self.line.busy)
         assert [part.number for part in self.results] == list(range(7, self.line.next_number))
         return [part.verdict for part in self.results]
 
@@ -68,8 +71,8 @@ def rig(station):
 
 
 def test_every_part_of_a_source_that_can_wait_is_judged_in_order(rig):
-    feed = rig.feed(EveryFrame, Scripted([GOOD, BAD, Frame("", fault="cut off")] * 10))
-    assert (rig.verdicts(feed), feed.trigger.skipped) == (["OK", "NG", "FAULT"] * 10, 0)
+    acquisition = rig.acquisition(EveryFrame, Scripted([GOOD, BAD, Frame("", fault="cut off")] * 10))
+    assert (rig.verdicts(acquisition), acquisition.trigger.skipped) == (["OK", "NG", "FAULT"] * 10, 0)
 
 
 def test_two_threads_on_one_inspector_never_mix_up_their_parts(station):
@@ -79,39 +82,39 @@ def test_two_threads_on_one_inspector_never_mix_up_their_parts(station):
 
 
 def test_a_camera_that_is_too_fast_has_its_frames_skipped_and_counted(rig):
-    feed = rig.feed(EveryFrame, Scripted([GOOD] * 500 + [BAD], live=True))
-    verdicts = rig.verdicts(feed)
-    assert feed.trigger.skipped > 0
-    assert (len(verdicts) + feed.trigger.skipped, verdicts[-1]) == (501, "NG")
+    acquisition = rig.acquisition(EveryFrame, Scripted([GOOD] * 500 + [BAD], live=True))
+    verdicts = rig.verdicts(acquisition)
+    assert acquisition.trigger.skipped > 0
+    assert (len(verdicts) + acquisition.trigger.skipped, verdicts[-1]) == (501, "NG")
 
 
 @pytest.mark.parametrize("error", [SourceLost("Check the cable."), RuntimeError("driver")])
 def test_a_lost_camera_is_one_fault_and_comes_back_by_itself(rig, error):
     back = threading.Event()
-    feed = rig.feed(EveryFrame, Scripted([GOOD, error], [error], [back, GOOD], live=True))
-    wait_for(lambda: feed.fault)
-    assert not feed.well
+    acquisition = rig.acquisition(EveryFrame, Scripted([GOOD, error], [error], [back, GOOD], live=True))
+    wait_for(lambda: acquisition.fault)
+    assert not acquisition.well
     back.set()
-    assert (rig.verdicts(feed), rig.notes) == (["OK", "FAULT", "OK"], ["source lost", "source back"])
+    assert (rig.verdicts(acquisition), rig.notes) == (["OK", "FAULT", "OK"], ["source lost", "source back"])
 
 
 def test_a_lost_folder_is_shown_but_is_no_part(rig):
-    feed = rig.feed(EveryFrame, Scripted([GOOD, SourceLost("gone")], [GOOD]))
-    assert (rig.verdicts(feed), rig.notes) == (["OK", "OK"], ["source lost", "source back"])
+    acquisition = rig.acquisition(EveryFrame, Scripted([GOOD, SourceLost("gone")], [GOOD]))
+    assert (rig.verdicts(acquisition), rig.notes) == (["OK", "OK"], ["source lost", "source back"])
 
 
 def test_a_camera_that_falls_silent_is_a_fault(rig, monkeypatch):
-    monkeypatch.setattr(feeds, "SILENCE_S", 0.3)
+    monkeypatch.setattr(acquisitions, "SILENCE_S", 0.3)
     release = threading.Event()
-    feed = rig.feed(EveryFrame, Scripted([GOOD, release], live=True))
-    assert "not answering" in wait_for(lambda: feed.fault)
+    acquisition = rig.acquisition(EveryFrame, Scripted([GOOD, release], live=True))
+    assert "not answering" in wait_for(lambda: acquisition.fault)
     release.set()
 
 
 def test_a_gap_in_the_pictures_is_a_fault_under_the_automatic_trigger_and_a_resting_part_is_not_judged_again(rig):
     line = Conveyor(0)
     belt = learn_belt([line.frame(0, 0).pixels for _ in range(6)])
-    trigger = Automatic(rig.line, Scripted(live=True), Order(rig.inspector), Timing(30), belt)
+    trigger = Automatic(rig.line, Scripted(live=True), InspectionContext(rig.inspector), Timing(30), belt)
     frames = [line.frame(line.centred_at(1), number / 10) for number in range(20)]
     for number, frame in enumerate(frames):
         trigger.see(frame)

@@ -33,7 +33,7 @@ def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can_or_a_
 
     (share := tmp_path / "share").mkdir()
     plant = open_station(share)
-    wait_for(lambda: plant.feed.well)
+    wait_for(lambda: plant.acquisition.well)
     write_parts(share, narrow(1, 2, 3, 4))
     stored_parts(4, verdict="FAULT")
     assert not plant.signals().alarm
@@ -55,7 +55,7 @@ def test_each_file_is_judged_once_across_restarts_and_outages(open_station, part
     stored_parts(12)
     plant.close()
     plant = open_station(share)
-    wait_for(lambda: plant.feed.well)
+    wait_for(lambda: plant.acquisition.well)
     share.rename(away := tmp_path / "away")
     assert "cannot be read" in wait_for(lambda: plant.status().fault)
     for file in away.iterdir():
@@ -80,7 +80,7 @@ def test_files_wait_while_the_station_is_in_doubt_and_are_judged_after_a_new_sta
     plant = open_station(share)
     plant.distrust("an error")
     shutil.copytree(parts.bad, share, dirs_exist_ok=True)
-    wait_for(lambda: plant.feed.latest)
+    wait_for(lambda: plant.acquisition.latest)
     assert (plant.status().fault, plant.signals().ready, plant.line.next_number) == ("an error", False, 1)
     plant.stop()
     plant.start(plant.source)
@@ -173,7 +173,7 @@ def test_another_camera_is_a_warning_until_good_parts_confirm_the_limit_and_is_t
         wait_for(lambda: setattr(camera, "scene", LINE.part(next(numbers)).pixels) or not doubted(plant))
         plant.close()
         plant = open_station(camera.address)
-        wait_for(lambda: plant.feed.opened)
+        wait_for(lambda: plant.acquisition.opened)
         assert not doubted(plant)
 
 
@@ -191,13 +191,13 @@ def test_the_trigger_is_automatic_once_the_empty_belt_has_been_shown(open_statio
 def test_a_new_version_and_a_new_lot_take_over_between_two_parts(open_station):
     plant = open_station("simulated:0")
     stored_parts(2)
-    feed = plant.feed
+    acquisition = plant.acquisition
     plant.use(replace(plant.recipe, version=2))
     plant.set_lot(" 47\t11\r\n")
     stored_parts(2, lot="4711")
     plant.close()
     versions = [part.version for part in stored_parts()]
-    assert (plant.feed is feed, versions == sorted(versions), set(versions)) == (True, True, {1, 2})
+    assert (plant.acquisition is acquisition, versions == sorted(versions), set(versions)) == (True, True, {1, 2})
     again = open_station()
     assert (again.lot, again.status().counts.verdicts.total()) == ("4711", len(versions))
 

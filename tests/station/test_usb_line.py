@@ -18,7 +18,7 @@ def pc(request, monkeypatch, tmp_path):
 
 
 def picture(station):
-    return wait_for(lambda: station.feed.latest).pixels
+    return wait_for(lambda: station.acquisition.latest).pixels
 
 
 def test_a_recipe_taught_from_files_gets_pictures_of_their_shape(pc, open_station):
@@ -33,7 +33,7 @@ def test_a_new_start_does_not_take_the_camera_that_has_moved_up_to_the_number(pc
     station.stop()
     pc.plug(twin)
     station.start(station.source)
-    assert "gives no pictures" in wait_for(lambda: station.feed.lost)
+    assert "gives no pictures" in wait_for(lambda: station.acquisition.lost)
     pc.plug(twin, ours)
     assert picture(station)[0, 0, 0] == ours.socket
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.imaging.drift import DriftWatch
-from ism_desktop.core.imaging.preprocessing import Lens
+from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.progress import silent
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.devices.simulator.plates import Simulation
@@ -71,10 +71,12 @@ def small(saved, tmp_path):
     model, blend = taught.recipe.model, taught.recipe.model.blend
     blend = replace(blend, offsets=blend.offsets[:4], match_floors=blend.match_floors[:4])
     model = replace(model, shared=model.shared[:1], local=model.local[:4, :1], blend=blend)
-    lesson = replace(taught.lesson, good=taught.lesson.good[:1], bad=taught.lesson.bad[:1])
-    lesson = replace(lesson, empty=lesson.good)
-    kept = replace(taught.recipe.settings, view=view, belt=plan_belt(lesson))
-    folder.save(replace(taught.recipe, settings=kept, model=model, probes=taught.recipe.probes[:, :32, :32]), lesson)
+    training_set = replace(taught.training_set, good=taught.training_set.good[:1], bad=taught.training_set.bad[:1])
+    training_set = replace(training_set, empty=training_set.good)
+    kept = replace(taught.recipe.settings, view=view, belt=plan_belt(training_set))
+    folder.save(
+        replace(taught.recipe, settings=kept, model=model, probes=taught.recipe.probes[:, :32, :32]), training_set
+    )
     return folder
 
 
@@ -84,8 +86,8 @@ def test_a_recipes_settings(small, data):
     with altered(small.version_folder(1) / "recipe.json", data):
         taught = small.load(1).settings
         DriftWatch(taught.normal)
-        lens = Lens(taught.view)
-        assert lens.prepare(Simulation(0).part(0).pixels).pixels.shape == (32, 32, 3)
+        preprocessor = Preprocessor(taught.view)
+        assert preprocessor.prepare(Simulation(0).part(0).pixels).pixels.shape == (32, 32, 3)
         assert taught.belt is None or taught.belt.shrink(np.zeros((480, 640), np.uint8)).ndim == 3
 
 
@@ -93,9 +95,9 @@ def test_a_recipes_settings(small, data):
 @given(st.data())
 def test_a_recipes_lesson(small, tmp_path, data):
     with altered(small.version_folder(1) / "lesson.json", data):
-        lesson, before = training_sets.continued(small, 1), set(tmp_path.rglob("*"))
-        assert all(example.path.parent == small.path / "pictures" for example in lesson.examples)
-        added = small.version_folder(small.save(small.load(1), lesson))
+        training_set, before = training_sets.continued(small, 1), set(tmp_path.rglob("*"))
+        assert all(example.path.parent == small.path / "pictures" for example in training_set.examples)
+        added = small.version_folder(small.save(small.load(1), training_set))
         shutil.rmtree(added)
         assert set(tmp_path.rglob("*")) == before
 

@@ -12,11 +12,11 @@ from ism_desktop.storage.recipes.recipe_folder import RecipeFolder, example_byte
 
 def test_a_recipe_comes_back_as_it_was_taught(recipe, saved):
     taught, folder = saved[1].taught, RecipeFolder(recipe)
-    loaded, lesson = folder.load(1), folder.load_lesson(1)
+    loaded, training_set = folder.load(1), folder.load_training_set(1)
     assert loaded.settings == taught.recipe.settings
     for name, array in taught.recipe.model.arrays().items():
         assert np.abs(loaded.model.arrays()[name] - array).max() <= (5e-4 if name == "local" else 0)
-    for stored, original in zip(lesson.examples, taught.lesson.examples, strict=True):
+    for stored, original in zip(training_set.examples, taught.training_set.examples, strict=True):
         assert stored.path.is_relative_to(recipe)
         assert (stored.name, stored.clicks, example_bytes(stored)) == (
             original.name,
@@ -28,7 +28,7 @@ def test_a_recipe_comes_back_as_it_was_taught(recipe, saved):
 def test_versions_share_their_pictures_and_leave_each_other_alone(recipe):
     folder = RecipeFolder(recipe)
     before = {path: path.read_bytes() for path in recipe.rglob("*.*")}
-    assert folder.save(folder.load(1), folder.load_lesson(1)) == 2
+    assert folder.save(folder.load(1), folder.load_training_set(1)) == 2
     assert {path: path.read_bytes() for path in before} == before
     assert {path.parent.name for path in set(recipe.rglob("*.*")) - set(before)} == {"0002"}
 
@@ -40,7 +40,7 @@ def test_a_save_that_fails_half_way_leaves_the_last_version(recipe, monkeypatch)
     folder = RecipeFolder(recipe)
     monkeypatch.setattr(recipe_folder, "write_document", full_disk)
     with pytest.raises(OSError, match="No space"):
-        folder.save(folder.load(1), folder.load_lesson(1))
+        folder.save(folder.load(1), folder.load_training_set(1))
     assert [path.name for path in (recipe / "versions").iterdir()] == ["0001"]
     assert folder.load(folder.latest()).settings.limit > 0
 
@@ -61,7 +61,7 @@ def test_any_damage_is_noticed_and_named(recipe, name):
     for data in [*damaged, None]:
         path.unlink() if data is None else path.write_bytes(data)
         with pytest.raises(Refusal, match=f"is damaged: {name}.*teach it again"):
-            folder.load_lesson(1) if name == "lesson.json" else folder.load(1)
+            folder.load_training_set(1) if name == "lesson.json" else folder.load(1)
 
 
 def test_other_line_endings_are_no_damage(recipe):
@@ -78,8 +78,8 @@ def test_a_newer_format_asks_for_an_update(recipe):
 
 def test_a_lesson_cannot_point_outside_its_recipe(recipe):
     path = recipe / "versions/0001/lesson.json"
-    lesson = json.loads(path.read_text())["content"]
-    lesson["good"][0]["path"] = "../../elsewhere.png"
-    write_document(path, lesson)
+    training_set = json.loads(path.read_text())["content"]
+    training_set["good"][0]["path"] = "../../elsewhere.png"
+    write_document(path, training_set)
     with pytest.raises(Refusal, match="outside the recipe"):
-        RecipeFolder(recipe).load_lesson(1)
+        RecipeFolder(recipe).load_training_set(1)

@@ -5,7 +5,7 @@ import pytest
 
 import ism_desktop
 from ism_desktop import Box, Refusal
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.devices.simulator.plates import Scene, Simulation, photograph
 from ism_desktop.storage.captures import keep_capture
 from ism_desktop.teaching.features import plan_belt, plan_trigger
@@ -30,15 +30,15 @@ def test_a_part_that_the_trigger_could_not_find_is_refused(shade, zone, tmp_path
 
 def test_a_dark_part_that_still_stands_out_is_accepted():
     good, empty = (tuple(keep_capture("plate", pixels) for pixels in pictures(shade)) for shade in (0.45, None))
-    assert plan_trigger(Lesson(good=good, empty=empty)).part_area == pytest.approx(4200, rel=0.1)
+    assert plan_trigger(TrainingSet(good=good, empty=empty)).part_area == pytest.approx(4200, rel=0.1)
 
 
 def test_a_version_that_was_saved_with_such_a_part_can_still_be_recalibrated(recipe, backend):
     folder = ism_desktop.load(recipe, backend=backend).folder
-    stored, lesson = folder.load(1), folder.load_lesson(1)
-    lesson = replace(lesson, good=lesson.good[:12], bad=(), empty=lesson.good[12:18])
+    stored, training_set = folder.load(1), folder.load_training_set(1)
+    training_set = replace(training_set, good=training_set.good[:12], bad=(), empty=training_set.good[12:18])
     other_scores = tuple(2 * score for score in stored.settings.probe_scores)
-    settings = replace(stored.settings, belt=plan_belt(lesson), probe_scores=other_scores)
-    folder.save(replace(stored, settings=settings), lesson)
+    settings = replace(stored.settings, belt=plan_belt(training_set), probe_scores=other_scores)
+    folder.save(replace(stored, settings=settings), training_set)
     opened = ism_desktop.load(recipe, backend=backend)
     assert (opened.recalibrated, opened.inspector.recipe.settings.belt) == (True, settings.belt)

@@ -13,14 +13,14 @@ def arrays(folder):
 
 
 def test_arrays_teach_the_same_recipe_as_their_files(saved, parts, station, tmp_path):
-    clicks = [(example.clicks[0].x, example.clicks[0].y) for example in saved[1].taught.lesson.bad]
+    clicks = [(example.clicks[0].x, example.clicks[0].y) for example in saved[1].taught.training_set.bad]
     bad = [*arrays(parts.bad)[:-1], find_pictures([parts.bad])[-1]]
     ism_desktop.teach(tmp_path / "plate", np.array(arrays(parts.good)), bad, clicks)
     recipe, picture = ism_desktop.load(tmp_path / "plate"), arrays(parts.new_bad)[0]
     result, expected = recipe.inspect(picture), station.inspect(picture)
     assert (result.verdict, result.score, result.limit) == ("NG", expected.score, expected.limit)
     assert picture.flags.writeable
-    assert all(example.path.is_file() for example in recipe.folder.load_lesson(1).examples)
+    assert all(example.path.is_file() for example in recipe.folder.load_training_set(1).examples)
 
 
 def test_many_pictures_are_a_folder_or_a_list_and_never_the_rows_of_one(station, parts):

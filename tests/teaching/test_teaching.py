@@ -11,7 +11,7 @@ from ism_desktop import Box, LimitRule, Refusal
 from ism_desktop.core.errors import Cancelled
 from ism_desktop.core.method import tuning
 from ism_desktop.core.progress import silent
-from ism_desktop.core.recipe import Lesson
+from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.core.records import Frame, Spot
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.evaluation.outcomes import inspect_known
@@ -36,55 +36,57 @@ def teacher(backend):
 
 
 @pytest.fixture
-def lesson(saved):
-    return saved[1].taught.lesson
+def training_set(saved):
+    return saved[1].taught.training_set
 
 
-def test_without_defects_the_bound_holds_and_escapes_are_unknown(teacher, lesson):
-    taught = teacher.teach(replace(lesson, bad=()))
+def test_without_defects_the_bound_holds_and_escapes_are_unknown(teacher, training_set):
+    taught = teacher.teach(replace(training_set, bad=()))
     summary = taught.recipe.settings.summary
     rejected = [taught.inspector.inspect(Frame("", pixels)).verdict != "OK" for pixels in pictures(200)]
     assert np.mean(rejected) <= summary.false_rejects.bound < 0.15
     assert advice.outcome(taught)[-1] == "Defects missed (escapes): not known yet."
 
 
-def test_a_click_reads_no_good_part_again_and_equals_a_fresh_teaching(teacher, lesson, saved):
-    teacher.preview(replace(lesson, bad=lesson.bad[:4]))
+def test_a_click_reads_no_good_part_again_and_equals_a_fresh_teaching(teacher, training_set, saved):
+    teacher.preview(replace(training_set, bad=training_set.bad[:4]))
     stages = set()
-    clicked = teacher.preview(lesson, lambda stage, *_: stages.add(stage))
+    clicked = teacher.preview(training_set, lambda stage, *_: stages.add(stage))
     assert stages == {"Reading defects", "Checking left-out defects"}
     assert clicked.recipe.settings.limit == pytest.approx(saved[1].taught.recipe.settings.limit, rel=0.01)
 
 
-def test_left_out_scores_are_the_same_from_kept_products_and_from_the_network(teacher, lesson):
-    good = teacher._good_parts(lesson, silent)
-    trial = tuning.try_choices(good.left_out, teacher._defects(good, lesson.bad, silent)[1], [tuning.PRIOR])[0]
+def test_left_out_scores_are_the_same_from_kept_products_and_from_the_network(teacher, training_set):
+    good = teacher._good_parts(training_set, silent)
+    validation = tuning.try_choices(good.left_out, teacher._defects(good, training_set.bad, silent)[1], [tuning.PRIOR])[
+        0
+    ]
     sample, good.sample = good.sample, good.sample[:0]
     try:
-        _, through_network = teacher._left_out_scores(good, replace(trial, good=trial.good[:0]), silent, {})
+        _, through_network = teacher._left_out_scores(good, replace(validation, good=validation.good[:0]), silent, {})
     finally:
         good.sample = sample
-    assert through_network == pytest.approx(trial.good, abs=0.1)
+    assert through_network == pytest.approx(validation.good, abs=0.1)
 
 
-def test_a_defect_is_not_scored_by_a_model_that_knows_it(teacher, lesson, tmp_path):
+def test_a_defect_is_not_scored_by_a_model_that_knows_it(teacher, training_set, tmp_path):
     (plain,), _ = training_sets.gather([save(tmp_path / "good really.png", pictures(1)[0])])
-    taught = teacher.teach(replace(lesson, bad=(*lesson.bad, replace(plain, clicks=(Spot(200, 300),)))))
+    taught = teacher.teach(replace(training_set, bad=(*training_set.bad, replace(plain, clicks=(Spot(200, 300),)))))
     assert [example.name for example in taught.missed] == ["good really.png"]
     assert taught.recipe.settings.summary.escapes.wrong == 1
     assert "hard to tell from good parts; add more like them: good really.png" in advice.warnings(taught)[-1]
 
 
-def test_a_picture_without_a_click_teaches_its_most_unusual_spot(teacher, lesson):
-    dent = next(example for example in lesson.bad if example.name == "dent.png")
+def test_a_picture_without_a_click_teaches_its_most_unusual_spot(teacher, training_set):
+    dent = next(example for example in training_set.bad if example.name == "dent.png")
     clicked, unclicked, elsewhere = (
-        teacher.preview(replace(lesson, bad=(replace(dent, clicks=clicks),))).recipe.model.match
+        teacher.preview(replace(training_set, bad=(replace(dent, clicks=clicks),))).recipe.model.match
         for clicks in (dent.clicks, (), (Spot(20, 20),))
     )
     assert np.corrcoef(clicked, unclicked)[0, 1] > 0.9 > np.corrcoef(clicked, elsewhere)[0, 1]
 
 
-def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, lesson, tmp_path):
+def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, training_set, tmp_path):
     def blemished(number, x, y):
         blot = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (x, y), 9, 0.1, cv2.FILLED), (0, 0), 2)
         return (LINE.part(number).pixels * (1 - blot[..., None])).astype(np.uint8)
@@ -95,7 +97,7 @@ def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, 
     faint = [blemished(number, 190 + number, 240) for number in range(32)]
     examples, _ = training_sets.gather([write_parts(tmp_path / "faint", faint[:2])])
     clicked = tuple(replace(example, clicks=(Spot(190, 240),)) for example in examples)
-    before, after = (teacher.teach(replace(lesson, bad=bad)) for bad in ((), clicked))
+    before, after = (teacher.teach(replace(training_set, bad=bad)) for bad in ((), clicked))
     assert rejected(after, faint[:2]) == 2
     missed_before, missed_after = (30 - rejected(taught, faint[2:]) for taught in (before, after))
     assert missed_before >= 6
@@ -105,10 +107,10 @@ def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, 
 
 
 def test_cross_validation_leaves_a_prior_that_plainly_loses_and_keeps_defects_out_of_its_own_check(
-    teacher, lesson, tmp_path, monkeypatch
+    teacher, training_set, tmp_path, monkeypatch
 ):
     examples, _ = training_sets.gather([write_parts(tmp_path / "dents", pictures(7, DefectKind.DENT))])
-    deaf = tuning.Choice(match_weight=-3)
+    deaf = tuning.Hyperparameters(match_weight=-3)
     monkeypatch.setattr(tuning, "PRIOR", deaf)
     monkeypatch.setattr(tuning, "_SUBSPACES", (deaf,))
     monkeypatch.setattr(tuning, "_MATCH_WEIGHTS", (-3, 0.6))
@@ -116,10 +118,13 @@ def test_cross_validation_leaves_a_prior_that_plainly_loses_and_keeps_defects_ou
     monkeypatch.setattr(
         tuning, "tune", lambda good, defects, _: tuned_on.append(len(defects)) or real_tune(good, defects)
     )
-    summary = teacher.teach(replace(lesson, bad=tuple(examples))).recipe.settings.summary
+    summary = teacher.teach(replace(training_set, bad=tuple(examples))).recipe.settings.summary
     assert summary.choice["match_weight"] == 0.6
     assert sorted(tuned_on) == [5, 5, 6, 6, 6]
-    assert teacher.teach(replace(lesson, bad=tuple(examples[:3]))).recipe.settings.summary.choice["match_weight"] == -3
+    assert (
+        teacher.teach(replace(training_set, bad=tuple(examples[:3]))).recipe.settings.summary.choice["match_weight"]
+        == -3
+    )
 
 
 def test_a_burst_of_one_part_is_too_few(tmp_path):
@@ -170,8 +175,8 @@ def test_this_was_good_takes_effect(recipe, station, tmp_path):
     assert not [note for note in saved.notes if "is still" in note]
 
 
-def test_a_correction_that_fails_is_reported_with_its_numbers(teacher, lesson):
-    taught = teacher.teach(replace(lesson, rule=LimitRule(by_hand=900)))
+def test_a_correction_that_fails_is_reported_with_its_numbers(teacher, training_set):
+    taught = teacher.teach(replace(training_set, rule=LimitRule(by_hand=900)))
     notes = advice.failed_corrections(taught)
     assert len(notes) == 5
     assert "was taught as a defect but is still OK: score" in notes[0]
@@ -188,14 +193,14 @@ def test_unsorted_defects_are_ranked_first_and_never_taught_as_good(tmp_path):
     assert {ranked.example.name for ranked in first} == {f"defect {number}.png" for number in range(5)}
     assert all(ranked.set_aside for ranked in first)
     again = ism_desktop.teach(tmp_path / "recipe", bad=first[0].example.path)
-    assert (len(again.taught.lesson.unsorted), len(again.taught.lesson.bad)) == (64, 1)
+    assert (len(again.taught.training_set.unsorted), len(again.taught.training_set.bad)) == (64, 1)
 
 
 def test_a_hand_set_limit_goes_on_as_its_false_reject_rate(recipe):
     by_hand = ism_desktop.teach(recipe, rule=LimitRule(by_hand=27)).taught.recipe.settings
     assert by_hand.limit == 27
     carried = ism_desktop.teach(recipe).taught
-    assert carried.lesson.rule == LimitRule(false_rejects=by_hand.summary.tail_rate)
+    assert carried.training_set.rule == LimitRule(false_rejects=by_hand.summary.tail_rate)
     assert carried.recipe.settings.limit == pytest.approx(27, abs=0.05)
 
 
@@ -292,7 +297,7 @@ def test_a_copied_recipe_with_a_damaged_model_is_taught_again_from_its_own_pictu
 
 @needs_shared
 def test_real_bottles_are_told_apart(backend):
-    taught = Teacher(backend).teach(Lesson(tuple(training_sets.gather([SHARED / "bottle/train/good"])[0][:80])))
+    taught = Teacher(backend).teach(TrainingSet(tuple(training_sets.gather([SHARED / "bottle/train/good"])[0][:80])))
     good, bad = (sorted((SHARED / "bottle/test" / kind).iterdir()) for kind in ("good", "broken_small"))
     result = inspect_known(taught.inspector, good, bad, silent)
     assert result.auroc > 0.99

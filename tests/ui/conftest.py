@@ -19,5 +19,5 @@ def on_line(hands, recipe):
     recipe.rename(recipes_folder() / "plate")
     hands.press(hands.home.open_button)
     hands.press(hands.setup.recipes.use_button)
-    hands.until(lambda: hands.window.current == "run" and hands.bench.draft.recipe)
+    hands.until(lambda: hands.window.current == "run" and hands.editor.draft.recipe)
     return hands

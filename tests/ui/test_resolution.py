@@ -30,14 +30,14 @@ def test_the_camera_is_stored_by_name_and_its_resolution_with_the_recipe(hands, 
     hands.pick(step.resolution_button, "Another")
     hands.answer("1300x700")
     hands.told("no resolution of 1300 x 700. It now takes 1280 x 720")
-    assert hands.bench.draft.lesson.camera.size == (1280, 720)
-    hands.bench.draft.undo()
+    assert hands.editor.draft.training_set.camera.size == (1280, 720)
+    hands.editor.draft.undo()
     shows(hands, 800, 600)
     hands.pick(step.resolution_button, "The camera's best")
     shows(hands, 1920, 1080)
-    hands.until(lambda: hands.bench.draft.lesson.camera.size == (1920, 1080))
+    hands.until(lambda: hands.editor.draft.training_set.camera.size == (1920, 1080))
     hands.press(step.reset_button)
-    assert (hands.bench.draft.lesson.camera, hands.session.camera.on) == (None, False)
+    assert (hands.editor.draft.training_set.camera, hands.session.camera.on) == (None, False)
 
 
 def test_the_camera_joins_pictures_from_files_at_their_resolution(hands, step, parts):

@@ -110,20 +110,20 @@ def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no
     session.stop()
     session.library.rename(hands.station.recipe.folder.path, "cap")
     part = stored_parts(12, recipe="cap")[0]
-    hands.until(lambda: hands.idle() or hands.bench.draft.name == "cap")
+    hands.until(lambda: hands.idle() or hands.editor.draft.name == "cap")
     session.corrections.correct(part, hands.station.recorder.as_judged(part), None)
     hands.press(hands.run.save_button)
-    proposal = hands.until(lambda: hands.bench.proposal)
+    proposal = hands.until(lambda: hands.editor.proposal)
     ours = hands.station.recipe
     session.change_settings({"pin": hash_pin("2468")})
-    session.engineer.lock()
+    session.access.lock()
     hands.station.recipe = replace(ours, folder=RecipeFolder(ours.folder.path.with_name("other")))
     assert (hands.session.approval.replaced_by(proposal), hands.session.approval.needs_pin(proposal)) == ("other", True)
     hands.station.recipe = ours
     hands.session.approval.save_and_use(lambda: None, "2468")
     hands.until(lambda: hands.station.recipe.version == 2)
     session.corrections.undo()
-    assert (len(hands.bench.draft.lesson.good), hands.bench.draft.unsaved) == (40, True)
+    assert (len(hands.editor.draft.training_set.good), hands.editor.draft.unsaved) == (40, True)
     hands.told("The line still knows it")
 
 
@@ -149,7 +149,7 @@ def test_review_says_why_a_part_is_a_fault_and_undoes_the_part_on_show(on_line, 
     hands.press(review.correcting.undo_button)
     hands.told("The correction of part 1 is taken back")
     hands.until(lambda: [part.correction for part in stored_parts()] == ["", "good"])
-    assert len(hands.bench.draft.lesson.good) == 40
+    assert len(hands.editor.draft.training_set.good) == 40
 
 
 def test_a_damaged_desk_keeps_the_captured_pictures_and_says_where(hands, home):

@@ -27,7 +27,7 @@ def test_recipes_are_renamed_duplicated_exported_imported_numbered_and_taken_bac
     hands.answer("7")
     hands.press(page.rename_button)
     hands.answer("Cap 1.5")
-    assert (names(), hands.station.recipe.name, hands.bench.draft.name) == (["Cap 1.5"], "Cap 1.5", "Cap 1.5")
+    assert (names(), hands.station.recipe.name, hands.editor.draft.name) == (["Cap 1.5"], "Cap 1.5", "Cap 1.5")
     assert read_settings().recipes == {7: str(home / "recipes/Cap 1.5")}
     hands.press(page.duplicate_button)
     hands.press(page.export_button)
@@ -41,7 +41,7 @@ def test_recipes_are_renamed_duplicated_exported_imported_numbered_and_taken_bac
     hands.until(lambda: hands.title.text() == "Cap 1.5 3")
 
     folder = hands.station.recipe.folder
-    folder.save(folder.load(1), folder.load_lesson(1))
+    folder.save(folder.load(1), folder.load_training_set(1))
     hands.go("setup", "recipes")
     hands.until(lambda: page.versions.rowCount() == 2)
     hands.select(page.versions, 1)
@@ -87,10 +87,10 @@ def test_the_pin_guards_settings_limits_and_sources_and_is_stored_hashed(on_line
             hands.press(keypad.digits[digit])
         hands.press(keypad.unlock_button)
         assert hands.setup.recipes.isVisible() == opens
-    hands.session.engineer.lock()
+    hands.session.access.lock()
     for cause in ["not the engineer's"] * 5 + ["Too many"]:
         with pytest.raises(Refusal, match=cause):
-            hands.session.engineer.unlock("0000")
+            hands.session.access.unlock("0000")
 
 
 def test_each_kind_of_setting_has_a_test_that_can_fail(on_line, monkeypatch, home):

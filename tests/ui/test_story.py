@@ -20,19 +20,19 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
     hands.told("at least 8")
     hands.add("good", parts.good)
     hands.add("defects", parts.bad)
-    truth = read_clicks(parts.clicks, hands.bench.draft.lesson.bad)
-    for row, (spot,) in enumerate(truth[example.name] for example in hands.bench.draft.lesson.bad):
+    truth = read_clicks(parts.clicks, hands.editor.draft.training_set.bad)
+    for row, (spot,) in enumerate(truth[example.name] for example in hands.editor.draft.training_set.bad):
         hands.fitted()
         hands.select(hands.teach.defects.grid, row)
         hands.tap(hands.teach.viewer.picture, spot)
     hands.fitted()
     assert "Defects missed: 0 of 5" in hands.teach.viewer.figures.text()
-    assert hands.bench.effect.startswith("That change: good parts rejected")
+    assert hands.editor.effect.startswith("That change: good parts rejected")
     hands.until(lambda: "→" in hands.teach.viewer.caption.text())
     hands.key("Ctrl+S")
     hands.until(lambda: hands.window.current == "run")
     folder = RecipeFolder(home / "recipes/Plate")
-    for example in folder.load_lesson(1).bad:
+    for example in folder.load_training_set(1).bad:
         ((click,), (spot,)) = example.clicks, truth[example.name]
         assert (click.x, click.y) == pytest.approx((spot.x, spot.y), abs=2)
 
@@ -61,18 +61,21 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
     QTest.mouseClick(run.trend.viewport(), LEFT, pos=QPoint(round(run.trend.pixel_of(0)) - 8, 30))
     hands.until(lambda: run.caption.text().split()[:4] == ["HELD", "part", "1", "OK"])
     hands.key("G")
-    hands.until(lambda: len(hands.bench.draft.lesson.good) == 41)
+    hands.until(lambda: len(hands.editor.draft.training_set.good) == 41)
     QTest.mouseClick(run.rejects, LEFT, pos=run.rejects.cell(0).center())
-    hands.until(lambda: hands.session.spotlight.held.inspection)
+    hands.until(lambda: hands.session.displayed_part.held.inspection)
     hands.press(run.correcting.good_button)
-    hands.until(lambda: len(hands.bench.draft.lesson.good) == 42)
+    hands.until(lambda: len(hands.editor.draft.training_set.good) == 42)
     hands.key("Ctrl+Z")
     hands.key("D")
     hands.tap(run.picture, parts.truth["stain 0.png"])
     hands.until(
-        lambda: [len(pile) for pile in (hands.bench.draft.lesson.good, hands.bench.draft.lesson.bad)] == [41, 6]
+        lambda: (
+            [len(pile) for pile in (hands.editor.draft.training_set.good, hands.editor.draft.training_set.bad)]
+            == [41, 6]
+        )
     )
-    feed = hands.station.feed
+    acquisition = hands.station.acquisition
     hands.press(run.save_button)
     hands.until(lambda: hands.teach.current == "saving")
     assert [cell.text() for cell in hands.teach.saving.cells[2]] == ["0 / 6", "0 / 6"]
@@ -82,7 +85,7 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
     hands.press(hands.teach.saving.save_button)
     hands.until(lambda: hands.station.recipe.version == 2)
     shutil.copy(parts.new_good / "part 1.png", line / "3.png")
-    assert (stored_parts(3)[2].version, hands.station.feed) == (2, feed)
+    assert (stored_parts(3)[2].version, hands.station.acquisition) == (2, acquisition)
     line.rename(tmp_path / "gone")
     hands.until(lambda: run.tile.state == "FAULT" and "cannot be read" in hands.message)
     assert not hands.window.message.acknowledge_button.isVisible()

@@ -22,7 +22,7 @@ LINE = Simulation(60)
 
 def test_marks_and_names_can_be_undone_and_outlive_a_crash(hands, parts, home):
     def clicks():
-        return [(round(c.x, -1), round(c.y, -1)) for c in hands.bench.draft.lesson.bad[0].clicks]
+        return [(round(c.x, -1), round(c.y, -1)) for c in hands.editor.draft.training_set.bad[0].clicks]
 
     hands.add("defects", parts.bad)
     picture = hands.teach.viewer.picture
@@ -41,13 +41,13 @@ def test_marks_and_names_can_be_undone_and_outlive_a_crash(hands, parts, home):
     hands.close()
     (home / "desk.json").write_bytes(as_at_a_crash)
     hands.open()
-    assert (clicks(), hands.bench.draft.lesson.bad[0].defect) == ([(100, 100), (400, 300)], "hard gouge")
+    assert (clicks(), hands.editor.draft.training_set.bad[0].defect) == ([(100, 100), (400, 300)], "hard gouge")
     hands.go("setup", "recipes")
     hands.pick(hands.setup.recipes.add_button, "Make a new")
     hands.told("not saved")
     hands.go("teach", "camera")
     hands.press(hands.teach.camera.discard_button)
-    hands.until(lambda: not hands.bench.draft.lesson.bad)
+    hands.until(lambda: not hands.editor.draft.training_set.bad)
 
 
 def test_an_unsorted_folder_larger_than_the_fit_is_ranked_whole_and_sorted_by_keys(hands, tmp_path, monkeypatch):
@@ -62,7 +62,7 @@ def test_an_unsorted_folder_larger_than_the_fit_is_ranked_whole_and_sorted_by_ke
     )
     hands.add("good", pile, way=2)
     step = hands.teach.good
-    hands.until(lambda: len(hands.bench.ranks) == 75)
+    hands.until(lambda: len(hands.editor.ranks) == 75)
     hands.idle()
     captions = {example.name: step.grid.caption(example).text for example in step.grid.examples[:3]}
     assert captions == {"soft.png": "? blurred", "shiny.png": "? glare", "strange.png": "? other"}
@@ -75,9 +75,12 @@ def test_an_unsorted_folder_larger_than_the_fit_is_ranked_whole_and_sorted_by_ke
         hands.select(step.grid, 0)
         hands.key("D")
     hands.press(step.accept_button)
-    lesson = hands.bench.draft.lesson
-    assert (sorted(example.name for example in lesson.bad), len(lesson.good)) == (["chip 0.png", "chip 1.png"], 70)
-    assert not lesson.unsorted
+    training_set = hands.editor.draft.training_set
+    assert (sorted(example.name for example in training_set.bad), len(training_set.good)) == (
+        ["chip 0.png", "chip 1.png"],
+        70,
+    )
+    assert not training_set.unsorted
 
 
 def test_one_tap_opens_a_folder_in_the_file_dialog_and_it_can_then_be_chosen(hands, tmp_path):
@@ -90,7 +93,7 @@ def test_one_tap_opens_a_folder_in_the_file_dialog_and_it_can_then_be_chosen(han
     QTest.mouseClick(listing.viewport(), LEFT, pos=QPoint(30, 20))
     assert dialog.directory().dirName() == "good"
     hands.press(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Open))
-    hands.until(lambda: hands.bench.draft.lesson.good)
+    hands.until(lambda: hands.editor.draft.training_set.good)
 
 
 def test_dropped_files_are_added(hands, parts):
@@ -134,7 +137,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
         assert viewer.limit == pytest.approx(22, abs=0.6)
 
     QTest.mouseClick(histogram.viewport(), LEFT, pos=at(19))
-    scores = [hands.bench.ranks[example.sha256].score for example in hands.teach.limit.grid.examples]
+    scores = [hands.editor.ranks[example.sha256].score for example in hands.teach.limit.grid.examples]
     assert 0 < len(scores) < 40
     assert max(abs(score - 19) for score in scores) <= 3
     hands.until(lambda: f"Score {scores[0]:.1f}," in viewer.caption.text())
@@ -145,7 +148,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
     hands.until(lambda: hands.teach.current == "saving")
     hands.press(saving.save_button)
     hands.told("Give your name")
-    assert "The limit is looser." in hands.bench.proposal.comparison.risks
+    assert "The limit is looser." in hands.editor.proposal.comparison.risks
 
     known = tmp_path / "known"
     known.mkdir()
@@ -157,7 +160,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
     assert "Acceptance test: plate, draft" in next((tmp_path / "home/reports").glob("*.html")).read_text()
 
     hands.session.change_settings({"pin": hash_pin("2468")})
-    hands.session.engineer.lock()
+    hands.session.access.lock()
     for pin, version in (("1111", 1), ("2468", 2)):
         hands.type(saving.reason, "new supplier")
         hands.press(saving.save_button)
@@ -165,7 +168,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
         for key in [*map(keypad.digits.get, pin), keypad.unlock_button]:
             hands.press(key)
         hands.idle()
-        assert hands.session.engineer.locked
+        assert hands.session.access.locked
         assert hands.station.recipe.version == version
     hands.until(lambda: any("The limit is looser. new supplier" in event for event in audit_events()))
     assert "wrong PIN: " in audit_events()
@@ -181,7 +184,7 @@ def test_a_version_that_passes_a_defect_says_which_even_if_it_was_relabelled(on_
     hands.until(lambda: hands.teach.current == "saving")
     grid = hands.teach.saving.grid
     assert [(example.sha256, grid.caption(example).text) for example in grid.examples] == [(relabelled.sha256, "NG→OK")]
-    assert "Confirmed defects that it passes: 1." in hands.bench.proposal.comparison.risks
+    assert "Confirmed defects that it passes: 1." in hands.editor.proposal.comparison.risks
     hands.type(hands.teach.saving.name, "Kim")
     hands.type(hands.teach.saving.reason, "only dust")
     hands.press(hands.teach.saving.save_button)
@@ -198,7 +201,7 @@ def test_parts_are_captured_by_button_from_a_source_which_then_runs(hands, tmp_p
         seen = hands.session.camera.frame
         hands.until(lambda seen=seen: hands.session.camera.frame is not seen)
         hands.key("Space")
-        hands.until(lambda count=count: len(hands.bench.draft.lesson.good) == count)
+        hands.until(lambda count=count: len(hands.editor.draft.training_set.good) == count)
     hands.press(hands.teach.save_button)
     hands.until(lambda: hands.run.tile.state == "OK" and hands.window.current == "run")
     assert len(list((home / "recipes/Recipe 1/pictures").iterdir())) == 8
@@ -208,11 +211,11 @@ def test_the_empty_belt_is_shown_and_parts_are_captured_through_the_trigger_that
     hands.press(hands.home.new_button)
     hands.pick(hands.teach.camera.source_button, "Simulated")
     hands.press(hands.teach.camera.empty_button)
-    hands.until(lambda: hands.bench.draft.lesson.empty)
+    hands.until(lambda: hands.editor.draft.training_set.empty)
     hands.go("teach", "good")
-    hands.until(lambda: len(hands.bench.draft.lesson.good) >= 9)
+    hands.until(lambda: len(hands.editor.draft.training_set.good) >= 9)
     hands.press(hands.teach.save_button)
-    numbers = [int(example.name.split()[3]) for example in hands.bench.draft.lesson.good]
+    numbers = [int(example.name.split()[3]) for example in hands.editor.draft.training_set.good]
     assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     hands.until(lambda: hands.station.status().counts.verdicts["OK"])
     assert (hands.station.mode, {part.verdict for part in stored_parts(9, purpose="teaching")}) == ("auto", {"FAULT"})
@@ -231,8 +234,8 @@ def test_a_cameras_exposure_is_set_on_screen_and_stored_with_the_pictures(hands,
     hands.until(lambda: step.values["exposure"].text() == "Exposure: 12500" and hands.session.camera.frame)
     hands.go("teach", "good")
     hands.press(hands.teach.good.capture_button)
-    hands.until(lambda: hands.bench.draft.lesson.good)
-    camera = hands.bench.draft.lesson.camera
+    hands.until(lambda: hands.editor.draft.training_set.good)
+    camera = hands.editor.draft.training_set.camera
     assert (camera.identity, camera.exposure, camera.size) == ("Basler Emulation 0815-0000", 12500, (1024, 1040))
 
 
@@ -246,7 +249,7 @@ def test_teaching_shows_progress_and_can_be_cancelled(hands, parts, home):
     hands.until(hands.window.message.progress.isVisible)
     hands.key("Esc")
     hands.idle()
-    assert hands.bench.preview is None
+    assert hands.editor.preview is None
     hands.go("teach", "limit")
     assert hands.fitted().recipe.settings.summary.good_pictures == 40
 

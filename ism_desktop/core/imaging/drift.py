@@ -56,7 +56,7 @@ _FOCUS = len(_MEASURES) - 1
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class ImageStats:
     """The little that is kept of a picture to measure it."""
 
     thumbnail: Pixels
@@ -64,13 +64,13 @@ class Glance:
     level: float
 
     @classmethod
-    def at(cls, grey: Pixels, sharpness: float) -> "Glance":
+    def at(cls, grey: Pixels, sharpness: float) -> "ImageStats":
         """`sharpness` is the picture's `Sharpness.finest`."""
         return cls(resize(grey, (_SIDE_PX, _SIDE_PX)), sharpness, cv2.mean(grey)[0])
 
 
 @dataclass(frozen=True)
-class Normal:
+class DriftBaseline:
     """The good pictures' mean thumbnail, and for each measure their (lowest, low, high, highest) values."""
 
     thumbnail: bytes
@@ -90,15 +90,15 @@ class Normal:
         return bool(_detail(resize(grey, size_of(usual))).std() > _LEAST_OUTLINES * _detail(usual).std())
 
 
-def learn_normal(glances: Sequence[Glance], batches: Array) -> Normal:
+def learn_drift_baseline(image_stats: Sequence[ImageStats], batches: Array) -> DriftBaseline:
     """Each batch is normal in its own right, however small it is beside the others."""
-    thumbnail = np.rint(np.mean([glance.thumbnail for glance in glances], axis=0)).astype(np.uint8)
+    thumbnail = np.rint(np.mean([stats.thumbnail for stats in image_stats], axis=0)).astype(np.uint8)
     gauge = _Gauge(thumbnail)
-    values = np.array([gauge(glance) for glance in glances])
+    values = np.array([gauge(stats) for stats in image_stats])
     groups = [values, *(values[batches == batch] for batch in np.flatnonzero(np.bincount(batches) >= _LEAST_IN_BATCH))]
     usual = np.array([np.percentile(group, [10, 90], axis=0) for group in groups])
     ranges = np.transpose([values.min(axis=0), usual[:, 0].min(axis=0), usual[:, 1].max(axis=0), values.max(axis=0)])
-    return Normal(thumbnail.tobytes(), tuple(map(tuple, ranges.tolist())))
+    return DriftBaseline(thumbnail.tobytes(), tuple(map(tuple, ranges.tolist())))
 
 
 class Flaw(StrEnum):
@@ -110,18 +110,20 @@ class Flaw(StrEnum):
     FOREIGN = "foreign"
 
 
-def find_flaws(glances: Sequence[Glance], sizes: Sequence[tuple[int, int]]) -> list[Flaw]:
+def find_flaws(image_stats: Sequence[ImageStats], sizes: Sequence[tuple[int, int]]) -> list[Flaw]:
     def far_above(values: Array, least: float) -> Array:
         low, usual, high = np.percentile(values, [20, 50, 80])
         far: Array = values > usual + 2.5 * (high - low) + least
         return far
 
-    usual = _detail(np.median([glance.thumbnail for glance in glances[:500]], axis=0).astype(np.uint8))
-    unlike = -np.array([cv2.matchTemplate(_detail(g.thumbnail), usual, cv2.TM_CCORR_NORMED).item() for g in glances])
+    usual = _detail(np.median([stats.thumbnail for stats in image_stats[:500]], axis=0).astype(np.uint8))
+    unlike = -np.array(
+        [cv2.matchTemplate(_detail(g.thumbnail), usual, cv2.TM_CCORR_NORMED).item() for g in image_stats]
+    )
     size, count = Counter(sizes).most_common(1)[0]
     foreign = far_above(unlike, 0.35) | (np.array([each != size for each in sizes]) & (count > 0.8 * len(sizes)))
-    blurred = far_above(-np.array([glance.sharpness for glance in glances]), 0.1)
-    glaring = far_above(np.array([(glance.thumbnail >= _GLARING).mean() for glance in glances]), 0.01)
+    blurred = far_above(-np.array([stats.sharpness for stats in image_stats]), 0.1)
+    glaring = far_above(np.array([(stats.thumbnail >= _GLARING).mean() for stats in image_stats]), 0.01)
     kinds = Flaw.FOREIGN, Flaw.GLARE, Flaw.BLUR, Flaw.NONE
     return [kinds[index] for index in np.argmax([foreign, glaring, blurred, np.ones(len(sizes))], axis=0)]
 
@@ -139,7 +141,7 @@ _OUT_OF_FOCUS = Drift(Cause.BLURRED, True)
 class DriftWatch:
     """Sees one part after another. It never touches the limit."""
 
-    def __init__(self, normal: Normal, rejects_in_a_row: int = 5) -> None:
+    def __init__(self, normal: DriftBaseline, rejects_in_a_row: int = 5) -> None:
         self._gauge = _Gauge(np.frombuffer(normal.thumbnail, np.uint8).reshape(_SIDE_PX, _SIDE_PX))
         self._lowest, self._low, self._high, self._highest = np.transpose(normal.ranges)
         self._values: deque[Array] = deque(maxlen=_SLOW_PARTS)
@@ -162,7 +164,7 @@ class DriftWatch:
     def see(self, inspection: Inspection) -> None:
         if inspection.grey is None:
             return
-        self._values.append(self._gauge(Glance.at(inspection.grey, inspection.sharpness)))
+        self._values.append(self._gauge(ImageStats.at(inspection.grey, inspection.sharpness)))
         if inspection.blurred:
             self._blurred += 1
         else:
@@ -212,14 +214,14 @@ class _Gauge:
     def __init__(self, thumbnail: Pixels) -> None:
         self._pattern = _detail(thumbnail)[_SEARCH_PX:-_SEARCH_PX, _SEARCH_PX:-_SEARCH_PX]
 
-    def __call__(self, glance: Glance) -> Array:
-        agreement = cv2.matchTemplate(_detail(glance.thumbnail), self._pattern, cv2.TM_CCORR_NORMED)
+    def __call__(self, stats: ImageStats) -> Array:
+        agreement = cv2.matchTemplate(_detail(stats.thumbnail), self._pattern, cv2.TM_CCORR_NORMED)
         # Along a stripe every shift agrees as well as any other, and then the smallest is taken.
         agreement = agreement - _SHIFT_COST
         row, column = np.unravel_index(agreement.argmax(), agreement.shape)
         x, y = _summit(agreement[row], int(column)), _summit(agreement[:, column], int(row))
-        (a, b), (c, d) = cv2.resize(glance.thumbnail.astype(np.float32), (2, 2), interpolation=cv2.INTER_AREA) + 1
-        return np.array([x, y, *np.log([(a + c) / (b + d), (a + b) / (c + d), glance.level + 1]), glance.sharpness])
+        (a, b), (c, d) = cv2.resize(stats.thumbnail.astype(np.float32), (2, 2), interpolation=cv2.INTER_AREA) + 1
+        return np.array([x, y, *np.log([(a + c) / (b + d), (a + b) / (c + d), stats.level + 1]), stats.sharpness])
 
 
 _SHIFT_COST = 0.001 * np.square(np.mgrid[-_SEARCH_PX : _SEARCH_PX + 1, -_SEARCH_PX : _SEARCH_PX + 1]).sum(axis=0)

@@ -1,4 +1,4 @@
-"""Tell which pictures show one and the same part, and deal the parts into folds."""
+"""Tell which pictures show one and the same part."""
 
 import cv2
 import numpy as np
@@ -9,7 +9,6 @@ from ism_desktop.core.imaging.geometry import resize
 from ism_desktop.core.method.subspace import unit
 from ism_desktop.core.records import Array, Pixels
 
-FOLDS, LEAST_PARTS = 5, 8
 _NOISE = 0.008
 _NEIGHBOURS = 10
 _GAP = 0.4
@@ -39,25 +38,6 @@ def group_parts(likenesses: Array) -> Array:
     usual = distances.max(axis=1)
     parts: Array = _components(neighbours, distances < _GAP * np.minimum(usual[:, None], usual[neighbours]))[bursts]
     return parts
-
-
-def deal(parts: Array) -> Array:
-    """A fold for each picture. A part's pictures stay together, and the folds come out even."""
-    sizes, filled = np.bincount(parts), np.zeros(FOLDS, int)
-    fold_of_part = np.zeros(len(sizes), int)
-    for part in np.argsort(-sizes, kind="stable"):
-        fold_of_part[part] = filled.argmin()
-        filled[fold_of_part[part]] += sizes[part]
-    folds: Array = fold_of_part[parts]
-    return folds
-
-
-def rank_within(groups: Array) -> Array:
-    """For each item, how many earlier items share its group."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty(len(groups), int)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return ranks
 
 
 def _nearest(vectors: Array) -> tuple[Array, Array]:

@@ -96,7 +96,7 @@ def frame_view(framing: Framing, sizes: Sequence[tuple[int, int]], pose: Pose | 
 
 
 def expose(view: View, samples: Sequence[Pixels]) -> View:
-    """Set the level from a few pictures given by `Lens.crop`, so that the usual one fills most of the grey range."""
+    """Set the level from a few cropped pictures, so that the usual one fills most of the grey range."""
     level = max(1.0, float(np.median([sample.mean() for sample in samples])))
     highlights = max(1.0, float(np.median([np.percentile(sample, 99.5) for sample in samples])))
     return replace(view, level=level, boost=min(235 / highlights, 2.0))
@@ -132,7 +132,7 @@ def _grain(size: tuple[int, int]) -> tuple[Pixels, Pixels]:
     return to_rgb(grain.clip(min=0).astype(np.uint8)), to_rgb((-grain).clip(min=0).astype(np.uint8))
 
 
-class Lens:
+class Preprocessor:
     """Applies a view to pictures."""
 
     def __init__(self, view: View) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.duplicates import FOLDS
+from ism_desktop.core.method.folds import FOLDS
 from ism_desktop.core.method.local_subspaces import LocalSubspaces, local_residuals, to_blocks
 from ism_desktop.core.method.model import Grid, Responses
 from ism_desktop.core.method.subspace import ImprovedSubspace, Spectrum, energy, sine, unit
@@ -75,7 +75,7 @@ class Fitter:
 
 
 @dataclass(frozen=True, eq=False)
-class Correction:
+class DefectFit:
     """What the clicks add to a fit of good parts."""
 
     subspace: ImprovedSubspace
@@ -83,7 +83,7 @@ class Correction:
     match: Array
 
 
-def correct(fit: GoodFit, patches: Array, eta: float, c: float) -> Correction:
+def correct(fit: GoodFit, patches: Array, eta: float, c: float) -> DefectFit:
     """Push the defect patches (rows) out of the shared subspace, and build the filter that responds to them."""
     spectrum, rank = fit.spectrum, fit.spectrum.rank(eta)
     match = np.zeros(len(spectrum.values), np.float32)
@@ -95,7 +95,7 @@ def correct(fit: GoodFit, patches: Array, eta: float, c: float) -> Correction:
         whitened = unit(coordinates / np.sqrt(variances))
         mix = np.linalg.solve(whitened @ whitened.T + 0.3 * np.eye(len(patches)), np.ones(len(patches)))
         match = spectrum.vectors @ (unit(mix @ whitened) / np.sqrt(variances)).astype(np.float32)
-    return Correction(ImprovedSubspace(eta, c).fit_near(spectrum, patches), rank, match)
+    return DefectFit(ImprovedSubspace(eta, c).fit_near(spectrum, patches), rank, match)
 
 
 class Scored:
@@ -109,12 +109,12 @@ class Scored:
             blocks = np.concatenate([to_blocks(cells[None], grid.layout) for cells in pictures[start : start + 16]])
             self._local[start : start + 16] = local_residuals(blocks, fit.local)
 
-    def maps(self, correction: Correction) -> Array:
+    def maps(self, defect_fit: DefectFit) -> Array:
         """As `Grid.maps`, for a model made of the fit and this correction: (3, pictures, inspected cells)."""
-        subspace = correction.subspace
-        gained = subspace.span_[:, correction.rank :]
-        directions = np.hstack([gained, subspace.dropped_, correction.match[:, None]])
-        inside = self._energy_inside(correction.rank).copy()
+        subspace = defect_fit.subspace
+        gained = subspace.span_[:, defect_fit.rank :]
+        directions = np.hstack([gained, subspace.dropped_, defect_fit.match[:, None]])
+        inside = self._energy_inside(defect_fit.rank).copy()
         match = np.empty_like(inside)
         for index, cells in enumerate(self._pictures):
             along = cells @ directions
@@ -143,9 +143,9 @@ class LeftOut:
             for fold, fit in enumerate(fits)
         ]
 
-    def maps(self, corrections: Sequence[Correction]) -> Array:
+    def maps(self, defect_fits: Sequence[DefectFit]) -> Array:
         """The pictures' maps in their own order, given a correction for each fold's fit."""
         maps = np.empty((3, len(self._folds), np.count_nonzero(self.grid.inspected)), np.float32)
-        for fold, (scored, correction) in enumerate(zip(self._scored, corrections, strict=True)):
-            maps[:, self._folds == fold] = scored.maps(correction)
+        for fold, (scored, defect_fit) in enumerate(zip(self._scored, defect_fits, strict=True)):
+            maps[:, self._folds == fold] = scored.maps(defect_fit)
         return maps

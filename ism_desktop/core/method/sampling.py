@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import scipy
 
-from ism_desktop.core.imaging.duplicates import rank_within
+from ism_desktop.core.method.folds import rank_within
 from ism_desktop.core.records import Array
 
 PICTURES_PER_PART = 6

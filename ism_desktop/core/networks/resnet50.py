@@ -66,7 +66,7 @@ def _fold_batch_norms(network: nn.Module) -> None:
                 setattr(module, next_name, nn.Identity())
 
 
-class Responses(nn.Module):
+class ResponseHead(nn.Module):
     """Pictures' cells against a model: the shared residual, the local residual and the match with the defects.
 
     `cells` is (n x block rows, side, block columns, side, features); the rest are the arrays of `Model`.

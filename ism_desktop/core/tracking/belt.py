@@ -71,7 +71,7 @@ class Belt:
 
     def part_in(self, pixels: Pixels) -> "Blob | None":
         """The largest thing in one picture."""
-        return max(Scene(self).blobs(self.shrink(pixels)), key=lambda blob: blob.area, default=None)
+        return max(ForegroundDetector(self).blobs(self.shrink(pixels)), key=lambda blob: blob.area, default=None)
 
     def shows_whole(self, pixels: Pixels) -> bool:
         """Whether a part stands out as one thing of the usual size, and not only by a few patches of it."""
@@ -118,7 +118,7 @@ def learn_belt(empty: Sequence[Pixels], zone: Box | None = None, good: Iterable[
     zone = zone or Box(0, 0, *size)
     smalls = np.array([_shrink(pixels, size, zone, bits) for pixels in empty], np.float32)
     usual = np.median(smalls, axis=0)
-    # The lamp may flicker between the pictures, and `Scene` allows for that by itself.
+    # The lamp may flicker between the pictures, and `ForegroundDetector` allows for that by itself.
     evened = smalls * (usual.mean() / smalls.mean(axis=(1, 2, 3), keepdims=True).clip(min=1))
     contrast = max(_LEAST_CONTRAST, 1.5 * float(np.percentile(abs(evened - usual), 99.9)))
     middle = usual.shape[1] / 2, usual.shape[0] / 2
@@ -132,7 +132,7 @@ def learn_belt(empty: Sequence[Pixels], zone: Box | None = None, good: Iterable[
     return replace(belt, place=(x, y), part_area=area, part_edges=int(edges))
 
 
-class Scene:
+class ForegroundDetector:
     """Finds things in one picture after another, and follows slow changes of the belt and its lamp."""
 
     def __init__(self, belt: Belt) -> None:

@@ -24,7 +24,7 @@ _FRACTIONS = np.mgrid[-3:4, -3:4].reshape(2, -1).T
 _EXTENT, _LEAST_EXTENT = 0.2, 0.04
 
 
-class Novelty:
+class SceneChange:
     """Watches `area`, given as left, top, right and bottom in shares of the picture.
 
     A change must reach over a fifth of both its rows and its columns, which an on-screen clock does not. Less will do
@@ -44,13 +44,13 @@ class Novelty:
         """No part has been marked since the camera was opened."""
 
     @classmethod
-    def of_view(cls, view: View) -> "Novelty":
+    def of_view(cls, view: View) -> "SceneChange":
         if view.pose:  # The part may lie anywhere.
             return cls(part_share=math.sqrt(view.pose.area / math.prod(view.picture_size)))
         return cls(_shares(view.area, view.picture_size))
 
     @classmethod
-    def of_belt(cls, belt: Belt) -> "Novelty":
+    def of_belt(cls, belt: Belt) -> "SceneChange":
         return cls(_shares(belt.zone, belt.picture_size), math.sqrt(belt.part_area) / max(belt.size))
 
     def see(self, frame: Frame) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Array, Frame, Pixels
-from ism_desktop.core.tracking.belt import ACROSS, DOWN, PART_SIZES, Belt, Blob, Edge, Scene
+from ism_desktop.core.tracking.belt import ACROSS, DOWN, PART_SIZES, Belt, Blob, Edge, ForegroundDetector
 from ism_desktop.core.tracking.faint_objects import Traces
 from ism_desktop.core.tracking.reidentification import Portrait, is_again, looks_the_same, portray
 
@@ -75,11 +75,11 @@ class _Track:
         return self.judged or self.faulted
 
 
-class Arrivals:
+class PartTracker:
     """A moving part is judged as it crosses its place, and one that is put down when it has come to rest."""
 
     def __init__(self, belt: Belt) -> None:
-        self._belt, self._scene, self._place = belt, Scene(belt), np.array(belt.place)
+        self._belt, self._foreground, self._place = belt, ForegroundDetector(belt), np.array(belt.place)
         self._areas: deque[float] = deque([belt.part_area] if belt.part_area else [], maxlen=9)
         self._tracks: list[_Track] = []
         self._beyond: defaultdict[Edge, _Beyond] = defaultdict(_Beyond)
@@ -95,7 +95,7 @@ class Arrivals:
         assert frame.pixels is not None
         before, self._small = self._small, self._belt.shrink(frame.pixels)
         moving = before.shape != self._small.shape or cv2.absdiff(before, self._small).max() > self._belt.contrast
-        blobs, old = self._scene.blobs(self._small, self._traces.travellers), self._tracks
+        blobs, old = self._foreground.blobs(self._small, self._traces.travellers), self._tracks
         if self._interrupted:
             old = [track for track in old if track.resting_look is not None and not moving]
         self._interrupted = False
@@ -134,7 +134,7 @@ class Arrivals:
             hidden[track.blob.window(margin_px=4 + _SHADOW * math.sqrt(track.widest[0].area))] = 1
         small = [track.blob for track in self._tracks if not self._answers_for_itself(track)]
         beside = [blob for blob in small if hidden[int(blob.centre[1]), int(blob.centre[0])]]
-        faint = [blob for blob in self._scene.faint_blobs(hidden) if not any(map(blob.touches, beside))]
+        faint = [blob for blob in self._foreground.faint_blobs(hidden) if not any(map(blob.touches, beside))]
         found = self._traces.see(faint + beside, hidden, self._part_length)
         for track in self._tracks:
             track.faulted |= found is not None and track.blob in small and found.touches(track.blob)

@@ -54,7 +54,7 @@ class Control(Protocol):
     def set_lot(self, lot: str) -> None: ...
 
 
-class Output(Protocol):
+class Link(Protocol):
     @property
     def name(self) -> str: ...
 

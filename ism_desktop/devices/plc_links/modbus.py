@@ -76,7 +76,7 @@ class _Server(ModbusTcpServer):
         return _Connection(self)
 
 
-class ModbusOutput(PlcServer):
+class ModbusLink(PlcServer):
     name = "Modbus"
 
     @asynccontextmanager

@@ -21,7 +21,7 @@ _QUEUED, _KEEPALIVE_S, _STATUS_S, _LOOK_S, _GRACE_S = 1000, 10, 5.0, 0.25, 3.0
 _OFFLINE = json.dumps({"online": False})
 
 
-class MqttOutput:
+class MqttLink:
     name, warning = "MQTT", ""
 
     def __init__(self, control: Control, settings: MqttSettings, station: str) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ism_desktop.core.records import Frame
-from ism_desktop.devices.simulator.plates import SIZE, Plate, Scene, Simulation, photograph
+from ism_desktop.devices.simulator.plates import SIZE, Exposure, Plate, Simulation, photograph
 
 PITCH_PX, STEP_PX = 760, 31
 _LEAD_IN_PX = 1000
@@ -35,4 +35,4 @@ class Conveyor:
         offsets = {n: run_px - self.centred_at(n) for n in range(max(1, nearest - 1), nearest + 3)}
         plates = [(self._plate(n), along) for n, along in offsets.items() if abs(along) < _VISIBLE_PX]
         name = min(plates, key=lambda pair: abs(pair[1]))[0].name if plates else "simulated belt"
-        return Frame(name, photograph(plates, Scene.drawn(self._random, flicker=0.3)), taken_at=taken_at)
+        return Frame(name, photograph(plates, Exposure.drawn(self._random, flicker=0.3)), taken_at=taken_at)

@@ -35,7 +35,7 @@ class SimulatedPart:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Exposure:
     """What differs from one exposure to the next."""
 
     ground: Array
@@ -43,7 +43,7 @@ class Scene:
     lamp: Array
 
     @classmethod
-    def drawn(cls, random: np.random.Generator, flicker: float = 1) -> "Scene":
+    def drawn(cls, random: np.random.Generator, flicker: float = 1) -> "Exposure":
         _, belt, sensor = _textures()
         ground, noise = 46 + 3 * _piece(belt, SIZE, random), 1.8 * _piece(sensor, SIZE, random)
         level, slope = flicker * random.uniform(-0.08, 0.08), flicker * random.uniform(-0.05, 0.05)
@@ -57,7 +57,7 @@ class Plate:
     solid: Array
     to_picture: Array
     spot: Spot | None
-    scene: Scene
+    scene: Exposure
     """For a picture of this plate alone."""
 
 
@@ -87,7 +87,7 @@ class Simulation:
             @ turn(np.radians(angle * self._jitter_degrees))
             @ shift(-_CENTRE[0], -_CENTRE[1])
         )
-        scene = Scene.drawn(random)
+        scene = Exposure.drawn(random)
         solid, shading, spot = _shape(defect, random)
         plate = cv2.merge([shading * finish * channel for channel in colour])
         if defect is DefectKind.STAIN:
@@ -96,7 +96,7 @@ class Simulation:
         return Plate(f"simulated {number} ({defect or 'good'})", plate, solid, to_picture, seen, scene)
 
 
-def photograph(plates: Sequence[tuple[Plate, float]], scene: Scene) -> Pixels:
+def photograph(plates: Sequence[tuple[Plate, float]], scene: Exposure) -> Pixels:
     """The belt with these plates on it, each moved to the right of its own place by so many pixels."""
     picture = cv2.merge([scene.ground, scene.ground * 1.1, scene.ground])
     for plate, along in plates:

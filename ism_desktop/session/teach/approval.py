@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.recipe import Lesson
-from ism_desktop.session.services import Context
+from ism_desktop.core.recipe import TrainingSet
+from ism_desktop.session.services import Services
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.teach.editor import Proposal, Workbench
+from ism_desktop.session.teach.editor import Editor, Proposal
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.teaching import advice, training_sets
@@ -18,71 +18,71 @@ from ism_desktop.teaching.loading import OpenRecipe, load
 
 
 class Approval:
-    def __init__(self, context: Context, bench: Workbench) -> None:
-        self._context, self._messages, self._bench = context, context.messages, bench
+    def __init__(self, services: Services, editor: Editor) -> None:
+        self._services, self._messages, self._editor = services, services.messages, editor
 
     def propose(self, then: Callable[[], None]) -> None:
         """Teach the draft thoroughly, and set it against the version before."""
-        path, lesson = (
-            self._bench.draft.recipe or recipe_names.new_recipe_path(self._bench.draft.name),
-            self._bench.draft.lesson,
+        path, training_set = (
+            self._editor.draft.recipe or recipe_names.new_recipe_path(self._editor.draft.name),
+            self._editor.draft.training_set,
         )
 
         def proposed(proposal: Proposal) -> None:
-            self._bench.proposal = proposal
-            then() if self._bench.proposal else self.propose(then)  # Something was added meanwhile.
+            self._editor.proposal = proposal
+            then() if self._editor.proposal else self.propose(then)  # Something was added meanwhile.
 
-        self._bench.stop_background()
-        self._context.teaching.submit(partial(self._teach, path, lesson), proposed)
+        self._editor.stop_background()
+        self._services.teaching.submit(partial(self._teach, path, training_set), proposed)
 
     def replaced_by(self, proposal: Proposal) -> str:
         """The name of another recipe, if this one would take its place on the line."""
-        recipe = self._context.station.recipe
+        recipe = self._services.station.recipe
         return recipe.name if recipe and recipe.folder.path != proposal.path and not is_demo(recipe.folder.path) else ""
 
     def needs_pin(self, proposal: Proposal) -> bool:
         """With a PIN set, an operator may only save corrections that loosen nothing, to the recipe on the line."""
-        comparison, by_hand = proposal.comparison, proposal.lesson.rule.by_hand is not None
+        comparison, by_hand = proposal.comparison, proposal.training_set.rule.by_hand is not None
         guarded = comparison is None or by_hand or bool(comparison.risks or self.replaced_by(proposal))
-        return self._context.engineer.locked and guarded
+        return self._services.access.locked and guarded
 
     def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
-        if (proposal := self._bench.proposal) is None or self._bench.occupied:
+        if (proposal := self._editor.proposal) is None or self._editor.occupied:
             return
-        engineer, risks = self._context.engineer, proposal.comparison.risks if proposal.comparison else []
+        access, risks = self._services.access, proposal.comparison.risks if proposal.comparison else []
         if signed := self.needs_pin(proposal):
-            engineer.unlock(pin)
+            access.unlock(pin)
         elif risks:
-            engineer.require_signature(name, reason)
-        who, station = engineer.who or name.strip(), self._context.station
+            access.require_signature(name, reason)
+        who, station = access.who or name.strip(), self._services.station
         if signed:
-            engineer.lock()  # The PIN was for this version, and the engineer now walks away.
+            access.lock()  # The PIN was for this version, and the engineer now walks away.
 
-        def save(progress: Progress) -> tuple[OpenRecipe, Lesson]:
+        def save(progress: Progress) -> tuple[OpenRecipe, TrainingSet]:
             folder, taught = RecipeFolder(proposal.path), proposal.taught
-            version = folder.save(taught.recipe, taught.lesson, progress)
+            version = folder.save(taught.recipe, taught.training_set, progress)
             detail = f"{folder.path.name} version {version}.", *risks, reason.strip(), *advice.outcome(taught)
             station.recorder.note("version saved", " ".join(filter(None, detail)), who)
             recipe = OpenRecipe(folder, version, taught.inspector.backend, taught.inspector)
             return recipe, training_sets.continued(folder, version)
 
-        def use(saved: tuple[OpenRecipe, Lesson]) -> None:
+        def use(saved: tuple[OpenRecipe, TrainingSet]) -> None:
             # Pictures that were still being added when the button was pressed stay in the draft.
-            self._bench.draft.recipe = proposal.path
-            if self._bench.draft.lesson is proposal.lesson:
-                self._bench.begin(Draft(proposal.path.name, saved[1], proposal.path))
+            self._editor.draft.recipe = proposal.path
+            if self._editor.draft.training_set is proposal.training_set:
+                self._editor.begin(Draft(proposal.path.name, saved[1], proposal.path))
             station.use(saved[0], who)
-            self._bench.proposal = None
+            self._editor.proposal = None
             self._messages.warn(proposal.notes)
             then()
 
-        self._bench.stop_background()
-        self._context.teaching.submit(save, use)
+        self._editor.stop_background()
+        self._services.teaching.submit(save, use)
 
-    def _teach(self, path: Path, lesson: Lesson, progress: Progress) -> Proposal:
-        teacher = self._bench.ready_teacher(progress)
-        taught = teacher.teach(lesson, progress)
+    def _teach(self, path: Path, training_set: TrainingSet, progress: Progress) -> Proposal:
+        teacher = self._editor.ready_teacher(progress)
+        taught = teacher.teach(training_set, progress)
         notes, comparison = [*advice.failed_corrections(taught, progress), *taught.notes], None
         if RecipeFolder(path).versions():
             comparison = compare(load(path, backend=teacher.backend, progress=progress), taught, progress)
-        return Proposal(path, lesson, taught, notes, comparison)
+        return Proposal(path, training_set, taught, notes, comparison)

@@ -6,11 +6,11 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.progress import Progress
-from ism_desktop.core.recipe import Example, Lesson
+from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Inspection, Spot, Verdict
-from ism_desktop.session.services import Context
+from ism_desktop.session.services import Services
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.teach.editor import Workbench
+from ism_desktop.session.teach.editor import Editor
 from ism_desktop.storage import captures
 from ism_desktop.storage.history import part_pictures
 from ism_desktop.storage.history.database import reading
@@ -27,14 +27,14 @@ class _Step:
     before: Part
     draft: Draft | None = None
     example: Example | None = None
-    lesson: Lesson | None = None
+    training_set: TrainingSet | None = None
     """The draft before this step."""
-    after: Lesson | None = None
+    after: TrainingSet | None = None
 
 
 class Corrections:
-    def __init__(self, context: Context, bench: Workbench) -> None:
-        self._context, self._recorder, self._bench = context, context.station.recorder, bench
+    def __init__(self, services: Services, editor: Editor) -> None:
+        self._services, self._recorder, self._editor = services, services.station.recorder, editor
         self._steps: list[_Step] = []
         self._latest: dict[int, tuple[Correction, str]] = {}
 
@@ -54,40 +54,42 @@ class Corrections:
         self._steps = [*self._steps[-_UNDOABLE:], step := _Step(part)]
         # What could not be judged would only confuse the recipe.
         if inspection is None or (pixels := inspection.frame.pixels) is None or part.verdict is Verdict.FAULT:
-            self._context.messages.tell(tr("Noted in the history. There is no picture to teach from."))
+            self._services.messages.tell(tr("Noted in the history. There is no picture to teach from."))
             return
-        on_line = self._context.station.recipe
+        on_line = self._services.station.recipe
         folder = on_line.folder if on_line and on_line.name == part.recipe else None
         folder = folder or RecipeFolder(recipe_names.recipes_folder() / part.recipe)
-        has_draft = self._bench.draft.recipe == folder.path
+        has_draft = self._editor.draft.recipe == folder.path
 
-        def keep(_: Progress) -> tuple[Example, Lesson | None]:
+        def keep(_: Progress) -> tuple[Example, TrainingSet | None]:
             with reading(self._recorder.folder) as database:
                 if not part_pictures.picture_file(database, self._recorder.folder, part.number):
                     self._recorder.keep_picture(part.number, inspection)
             example = captures.keep_capture(tr("part {}").format(part.number), pixels)
-            lesson = None if has_draft or not folder.versions() else training_sets.continued(folder, folder.latest())
-            return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), lesson
+            training_set = (
+                None if has_draft or not folder.versions() else training_sets.continued(folder, folder.latest())
+            )
+            return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), training_set
 
-        def add(kept: tuple[Example, Lesson | None]) -> None:
-            (example, lesson), bench, messages = kept, self._bench, self._context.messages
+        def add(kept: tuple[Example, TrainingSet | None]) -> None:
+            (example, training_set), editor, messages = kept, self._editor, self._services.messages
             if step not in self._steps:
                 return
-            if bench.draft.recipe != folder.path:
-                if lesson is None or bench.draft.unsaved:
+            if editor.draft.recipe != folder.path:
+                if training_set is None or editor.draft.unsaved:
                     text = tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.")
                     raise Refusal(text.format(part.recipe))
-                bench.begin(Draft(folder.path.name, lesson, folder.path))
-            draft, before = bench.draft, bench.draft.lesson
+                editor.begin(Draft(folder.path.name, training_set, folder.path))
+            draft, before = editor.draft, editor.draft.training_set
             draft.add(Pile.BAD if spot else Pile.GOOD, [example])
-            self._steps[self._steps.index(step)] = _Step(part, draft, example, before, draft.lesson)
+            self._steps[self._steps.index(step)] = _Step(part, draft, example, before, draft.training_set)
             messages.tell(tr("Part {} is in the draft. Press Check and save to put it to use.").format(part.number))
 
-        self._context.files.submit(keep, add)
+        self._services.files.submit(keep, add)
 
     def name_defect(self, part: Part, name: str) -> None:
         """Naming a reject confirms it."""
-        part, draft = self.current(part), self._bench.draft
+        part, draft = self.current(part), self._editor.draft
         if name.strip() != part.defect:
             self._note(part, Correction.DEFECT, name)
             self._steps.append(_Step(part))
@@ -103,19 +105,19 @@ class Corrections:
         step = ([step for step in self._steps if step.before.number == on_show] or self._steps)[-1]
         self._steps.remove(step)
         self._note(step.before, step.before.correction, step.before.defect)
-        draft, text = self._bench.draft, tr("The correction of part {} is taken back.").format(step.before.number)
-        if step.draft and step.example and step.lesson:
+        draft, text = self._editor.draft, tr("The correction of part {} is taken back.").format(step.before.number)
+        if step.draft and step.example and step.training_set:
             if step.draft.recipe != draft.recipe:
                 raise Refusal(
                     tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.").format(
                         step.before.recipe
                     )
                 )
-            draft.change(step.lesson) if draft.lesson is step.after else draft.remove([step.example])
+            draft.change(step.training_set) if draft.training_set is step.after else draft.remove([step.example])
             if step.draft is not draft:
-                self._context.messages.fail(text + " " + tr("The line still knows it: press Check and save."))
+                self._services.messages.fail(text + " " + tr("The line still knows it: press Check and save."))
                 return
-        self._context.messages.tell(text)
+        self._services.messages.tell(text)
 
     def _note(self, part: Part, correction: Correction, defect: str) -> None:
         defect = defect.strip()

@@ -14,9 +14,9 @@ from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Frame
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.core.tracking.belt import Belt
-from ism_desktop.session.services import Context
-from ism_desktop.session.teach.editor import Workbench
-from ism_desktop.station.acquisition import Feed
+from ism_desktop.session.services import Services
+from ism_desktop.session.teach.editor import Editor
+from ism_desktop.station.acquisition import Acquisition
 from ism_desktop.station.triggers.streaming import Automatic
 from ism_desktop.storage.captures import keep_capture
 from ism_desktop.teaching.features import plan_belt
@@ -29,13 +29,13 @@ _EXPOSURE_STEP = 1.25
 class TeachingCamera:
     """A camera opens only once, so while the line runs this borrows its pictures."""
 
-    def __init__(self, context: Context, bench: Workbench) -> None:
-        self._context, self._station, self._bench = context, context.station, bench
+    def __init__(self, services: Services, editor: Editor) -> None:
+        self._services, self._station, self._editor = services, services.station, editor
         self.on = self.used = False
         self.collecting: Pile | None = None
         """Where the pictures of triggered parts go."""
         self._opened_for: tuple[object, ...] | None = None
-        self._awaiting_empty: Feed | None = None
+        self._awaiting_empty: Acquisition | None = None
         self._opened_with: CameraSetup | None = None
         self._resized: CameraSetup | None = None
         """What the camera has been asked for, until it says which resolution it took."""
@@ -46,18 +46,24 @@ class TeachingCamera:
         return None if source is None or source.kind in (SourceKind.FOLDER, SourceKind.REPLAY) else source
 
     @property
-    def feed(self) -> Feed | None:
-        feed = self._station.feed
-        return feed if self.on and feed and not feed.trigger.stop.is_set() else None
+    def acquisition(self) -> Acquisition | None:
+        acquisition = self._station.acquisition
+        return acquisition if self.on and acquisition and not acquisition.trigger.stop.is_set() else None
 
     @property
     def frame(self) -> Frame | None:
-        feed = self.feed
-        return None if feed is None else Frame("", fault=feed.fault) if feed.fault else feed.latest
+        acquisition = self.acquisition
+        return (
+            None
+            if acquisition is None
+            else Frame("", fault=acquisition.fault)
+            if acquisition.fault
+            else acquisition.latest
+        )
 
     @property
     def setup(self) -> CameraSetup | None:
-        return self.feed.opened.setup if self.feed and self.feed.opened else None
+        return self.acquisition.opened.setup if self.acquisition and self.acquisition.opened else None
 
     @property
     def resizable(self) -> bool:
@@ -65,12 +71,12 @@ class TeachingCamera:
 
     @property
     def triggered(self) -> bool:
-        return self.feed is not None and self._station.mode not in (TriggerMode.EVERY, TriggerMode.KEY)
+        return self.acquisition is not None and self._station.mode not in (TriggerMode.EVERY, TriggerMode.KEY)
 
     def choose(self, source: SourceChoice) -> None:
         if source != self.source:
             self._station.require_stopped()
-            self._context.change_settings({"source": source})
+            self._services.change_settings({"source": source})
         self.turn(True)
 
     def turn(self, on: bool) -> None:
@@ -88,8 +94,8 @@ class TeachingCamera:
         self._station.require_stopped()
         self.turn(True)
         if source := self.source:
-            self._start(source, TriggerMode.AUTO, None, self._bench.draft.lesson.camera)
-            self._awaiting_empty = self._station.feed
+            self._start(source, TriggerMode.AUTO, None, self._editor.draft.training_set.camera)
+            self._awaiting_empty = self._station.acquisition
 
     def adjust(self, setting: str, up: bool) -> None:
         """One step of exposure or gain, from what the camera reads back."""
@@ -118,23 +124,25 @@ class TeachingCamera:
 
     def poll(self) -> None:
         self._store_resolution()
-        station, lesson = self._station, self._bench.draft.lesson
+        station, training_set = self._station, self._editor.draft.training_set
         waiting = station.captured
         if self.collecting is None or not self.triggered:
             station.captured = None
         elif waiting is None:
             station.captured = deque(maxlen=_WAITING_PICTURES)
-        elif waiting and not self._context.files.jobs:
+        elif waiting and not self._services.files.jobs:
             self._keep(self.collecting, [waiting.popleft() for _ in range(len(waiting))])
-        if feed := self._awaiting_empty:
-            if isinstance(feed.trigger, Automatic) and feed.trigger.armed:
+        if acquisition := self._awaiting_empty:
+            if isinstance(acquisition.trigger, Automatic) and acquisition.trigger.armed:
                 self._awaiting_empty = None
-                self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in feed.trigger.empty])
-        elif self.on and not station.running and (source := self.source) and not self._context.files.jobs:
-            wanted = source, lesson.empty, lesson.zone, lesson.camera
+                self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in acquisition.trigger.empty])
+        elif self.on and not station.running and (source := self.source) and not self._services.files.jobs:
+            wanted = source, training_set.empty, training_set.zone, training_set.camera
             if wanted != self._opened_for:
                 self._opened_for = wanted
-                self._context.files.submit(lambda _: plan_belt(lesson), partial(self._open, source, lesson.camera))
+                self._services.files.submit(
+                    lambda _: plan_belt(training_set), partial(self._open, source, training_set.camera)
+                )
 
     def _open(self, source: SourceChoice, camera: CameraSetup | None, belt: Belt | None) -> None:
         if self.on and not self._station.running and not self._awaiting_empty:
@@ -146,40 +154,40 @@ class TeachingCamera:
 
     def _start(self, source: SourceChoice, mode: TriggerMode, belt: Belt | None, camera: CameraSetup | None) -> None:
         """A USB camera joins good pictures from files at their resolution, unless one has been chosen."""
-        good = self._bench.draft.lesson.good
+        good = self._editor.draft.training_set.good
         if camera and camera.kind == source.kind:
             self._station.start_teaching(source if camera.size else replace(source, size=None), mode, belt, camera)
         else:
             self._station.start_teaching(source, mode, belt, camera, good[0].size if good else None)
 
     def _change(self, camera: CameraSetup | None) -> None:
-        draft = self._bench.draft
+        draft = self._editor.draft
         draft.set(camera=camera)
-        if draft.lesson.good:
-            self._context.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
+        if draft.training_set.good:
+            self._services.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
 
     def _store_resolution(self) -> None:
-        draft, asked, setup = self._bench.draft, self._resized, self.setup
-        if asked is None or draft.lesson.camera is not asked or self._opened_with is not asked or setup is None:
+        draft, asked, setup = self._editor.draft, self._resized, self.setup
+        if asked is None or draft.training_set.camera is not asked or self._opened_with is not asked or setup is None:
             return
         # Part of the same step, so that one Undo takes back both.
-        draft.lesson, self._resized = replace(draft.lesson, camera=setup), None
+        draft.training_set, self._resized = replace(draft.training_set, camera=setup), None
         if asked.size in (None, setup.size):
             self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
         elif asked.size and setup.size:
             text = tr("The camera has no resolution of {} x {}. It now takes {} x {}.")
-            self._context.messages.tell(text.format(*asked.size, *setup.size))
+            self._services.messages.tell(text.format(*asked.size, *setup.size))
 
     def _keep(self, pile: Pile, frames: Sequence[Frame]) -> None:
-        draft, setup, at = self._bench.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")
+        draft, setup, at = self._editor.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")
         self.used = True
 
         def add(examples: list[Example]) -> None:
             draft.set(empty=tuple(examples)) if pile is Pile.EMPTY else draft.add(pile, examples)
-            if setup and draft.lesson.camera != setup:
+            if setup and draft.training_set.camera != setup:
                 # Part of the same step, so that one Undo takes back both.
-                draft.lesson = replace(draft.lesson, camera=setup)
+                draft.training_set = replace(draft.training_set, camera=setup)
                 self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
 
         pictures = [(f"{at} {frame.name}", frame.pixels) for frame in frames if frame.pixels is not None]
-        self._context.files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)
+        self._services.files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.devices.sources import Source
-from ism_desktop.station.line import Line, Order, Ticket, too_soon
-from ism_desktop.station.triggers.streaming import Timing, Trigger, nothing_new
+from ism_desktop.station.line import InspectionContext, Line, Ticket, too_soon
+from ism_desktop.station.triggers.base import Timing, Trigger, nothing_new
 
 _LEAST_WINDOW_S, _WINDOW_FRAMES = 0.35, 3
 _LONGEST_LAG_S, _LAG_MARGIN_S = 2.0, 0.2
@@ -29,8 +29,8 @@ class _Request:
 class OnRequest(Trigger, ABC):
     """The picture is the first that was taken after the trigger and its delay, and must follow without a gap."""
 
-    def __init__(self, line: Line, source: Source, order: Order, timing: Timing) -> None:
-        super().__init__(line, source, order, timing)
+    def __init__(self, line: Line, source: Source, context: InspectionContext, timing: Timing) -> None:
+        super().__init__(line, source, context, timing)
         self._lock = threading.Lock()
         self._request: _Request | None = None
         self._periods: deque[float] = deque(maxlen=50)
@@ -45,10 +45,10 @@ class OnRequest(Trigger, ABC):
     def pull(self, tag: int, refusal: str) -> tuple[int, bool]:
         with self._lock:
             if self.armed and (refusal or self._request):
-                self._novelty.mark()  # What was new belongs to a part that has had its FAULT.
+                self._scene_change.mark()  # What was new belongs to a part that has had its FAULT.
             # Two triggers that wait at once would share one picture.
             refusal, at = refusal or ("" if self.armed else too_soon()), clock() + self._timing.delay_s
-            ticket = self._line.open(self.order, self._timing.delay_s + self._hold_s + self._timing.deadline_s, tag)
+            ticket = self._line.open(self.context, self._timing.delay_s + self._hold_s + self._timing.deadline_s, tag)
             if ticket and refusal:
                 self._line.fail(ticket, refusal)
             if ticket is None or ticket.inspection:
@@ -77,7 +77,7 @@ class OnRequest(Trigger, ABC):
         if request.picture is None and frame.taken_at >= request.at:
             fault = frame.fault or self._gap(request, frame) or self._staleness(frame)
             request.picture = replace(frame, fault=fault)
-            self._novelty.mark()
+            self._scene_change.mark()
         if request.picture is None:
             return
         if request.picture.fault or not request.hold_s:
@@ -85,8 +85,8 @@ class OnRequest(Trigger, ABC):
         elif frame.taken_at >= request.at + request.hold_s:
             late = tr("The camera's pictures arrive later than the delay allows for. Measure it again in Setup.")
             self._hold_s = 0
-            self._answer(request, replace(request.picture, fault=late if self._novelty.changed else ""))
-            self._novelty.mark()
+            self._answer(request, replace(request.picture, fault=late if self._scene_change.changed else ""))
+            self._scene_change.mark()
 
     def _answer(self, request: _Request, picture: Frame) -> None:
         self._request = None
@@ -110,7 +110,7 @@ class ByKey(OnRequest):
     """A person may check one part twice, as long as the picture is known to be live."""
 
     def _staleness(self, frame: Frame) -> str:
-        if frame.fresh_noise or self._novelty.changed:
+        if frame.fresh_noise or self._scene_change.changed:
             return ""
         return tr("Nothing in view has changed, so the camera may be frozen. Wave a hand in view and try again.")
 
@@ -121,8 +121,8 @@ class ByPlc(OnRequest):
     _unchanged_at = -math.inf
 
     def _staleness(self, frame: Frame) -> str:
-        novelty = self._novelty
-        if frame.coding is Coding.RAW or novelty.changed or (novelty.unmarked and frame.fresh_noise):
+        scene_change = self._scene_change
+        if frame.coding is Coding.RAW or scene_change.changed or (scene_change.unmarked and frame.fresh_noise):
             return ""
         if frame.taken_at - self._unchanged_at > _LONGEST_LAG_S:  # The next change belongs to the first that missed it.
             self._unchanged_at = frame.taken_at
@@ -130,7 +130,7 @@ class ByPlc(OnRequest):
 
     def _watch(self, frame: Frame) -> None:
         super()._watch(frame)
-        if self._novelty.changed:
+        if self._scene_change.changed:
             # The change that was missing has come. If the camera is that much later than stated, the next part would
             # get this one's picture, so it must stay as it is for that long.
             if (lag_s := frame.taken_at - self._unchanged_at) < _LONGEST_LAG_S:

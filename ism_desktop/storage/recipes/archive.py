@@ -72,7 +72,7 @@ def _is_whole(folder: RecipeFolder) -> bool:
     try:
         for version in folder.versions():
             folder.load(version)
-            pictures |= {example.path: example.sha256 for example in folder.load_lesson(version).examples}
+            pictures |= {example.path: example.sha256 for example in folder.load_training_set(version).examples}
     except Refusal:
         return False
     return bool(pictures) and all(path.is_file() and file_sha256(path) == sha for path, sha in pictures.items())

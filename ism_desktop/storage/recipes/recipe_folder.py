@@ -12,11 +12,11 @@ import safetensors.numpy
 
 from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.preprocessing import Lens
+from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.method.model import Blend, Model
 from ism_desktop.core.networks.backends import FEATURES
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.recipe import Example, Lesson, Recipe, Settings
+from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, TrainingSet
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
@@ -27,7 +27,7 @@ _STORED_PICTURE = re.compile(r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?")
 
 @dataclass(frozen=True)
 class _Manifest:
-    settings: Settings
+    settings: RecipeSettings
     model_sha256: str
 
 
@@ -49,7 +49,7 @@ def read_recipe(folder: Path) -> Recipe:
         raise Damaged(f"{path.name} is missing or fails its checksum")
     view = manifest.settings.view
     try:
-        cells = np.count_nonzero(Lens(view).grid.inspected)
+        cells = np.count_nonzero(Preprocessor(view).grid.inspected)
         arrays = safetensors.numpy.load_file(path)
         model = Model(
             scale=arrays["scale"].astype(np.float32).reshape(FEATURES),
@@ -97,18 +97,18 @@ class RecipeFolder:
         with self._reading(version) as folder:
             return read_recipe(folder)
 
-    def load_settings(self, version: int) -> Settings:
+    def load_settings(self, version: int) -> RecipeSettings:
         with self._reading(version) as folder:
             return read_document(folder / "recipe.json", _Manifest).settings
 
-    def load_lesson(self, version: int) -> Lesson:
+    def load_training_set(self, version: int) -> TrainingSet:
         def located(example: Example) -> Example:
             if not _STORED_PICTURE.fullmatch(example.path.as_posix()) or example.path.stem != example.sha256:
                 raise Damaged("lesson.json names a file outside the recipe")
             return replace(example, path=self.path / example.path)
 
         with self._reading(version) as folder:
-            return _with_examples(read_document(folder / "lesson.json", Lesson), located)
+            return _with_examples(read_document(folder / "lesson.json", TrainingSet), located)
 
     @contextmanager
     def _reading(self, version: int) -> Iterator[Path]:
@@ -134,18 +134,20 @@ class RecipeFolder:
                 tr("{} exists and is not a recipe. Name a new or empty folder for the recipe.").format(self.path)
             )
 
-    def save(self, recipe: Recipe, lesson: Lesson, progress: Progress = silent) -> int:
+    def save(self, recipe: Recipe, training_set: TrainingSet, progress: Progress = silent) -> int:
         """Add a version and return its number. It appears whole or not at all."""
         self.check_writable()
         for name in ("versions", "pictures"):
             (self.path / name).mkdir(parents=True, exist_ok=True)
-        for example in tracked(lesson.examples, len(lesson.examples), tr("Saving pictures"), progress):
+        for example in tracked(training_set.examples, len(training_set.examples), tr("Saving pictures"), progress):
             self._store(example)
         sync_folder(self.path / "pictures")
         scratch = scratch_name(self.version_folder(0))
         try:
             write_recipe(scratch, recipe)
-            write_document(scratch / "lesson.json", _with_examples(lesson, lambda e: replace(e, path=_stored_name(e))))
+            write_document(
+                scratch / "lesson.json", _with_examples(training_set, lambda e: replace(e, path=_stored_name(e)))
+            )
             sync_folder(scratch)
             return self._publish(scratch)
         finally:
@@ -180,7 +182,7 @@ def _stored_name(example: Example) -> Path:
     return Path(with_suffix if _STORED_PICTURE.fullmatch(with_suffix) else name)
 
 
-def _with_examples(lesson: Lesson, change: Callable[[Example], Example]) -> Lesson:
-    piles = lesson.good, lesson.bad, lesson.unsorted, lesson.empty
+def _with_examples(training_set: TrainingSet, change: Callable[[Example], Example]) -> TrainingSet:
+    piles = training_set.good, training_set.bad, training_set.unsorted, training_set.empty
     good, bad, unsorted, empty = (tuple(map(change, pile)) for pile in piles)
-    return replace(lesson, good=good, bad=bad, unsorted=unsorted, empty=empty)
+    return replace(training_set, good=good, bad=bad, unsorted=unsorted, empty=empty)

@@ -20,7 +20,7 @@ class SetupScreen(Screen):
         self._session = session
         self.recipes, self.keypad = (
             RecipesPage(session, new_recipe, demo, show_run_screen),
-            Keypad(session.engineer.unlock),
+            Keypad(session.access.unlock),
         )
         titled: dict[str, tuple[str, Screen]] = {
             "recipes": (tr("Recipes"), self.recipes),
@@ -54,6 +54,6 @@ class SetupScreen(Screen):
         self.show_page(self.current)
 
     def refresh(self, status: Status) -> str:
-        locked = self._session.engineer.locked
+        locked = self._session.access.locked
         self._guarded.setCurrentIndex(locked)
         return (self.keypad if locked else self.pages[self.current]).refresh(status)

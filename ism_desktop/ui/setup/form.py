@@ -13,7 +13,7 @@ from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.storage.settings import dotted
 from ism_desktop.ui import theme
-from ism_desktop.ui.controls import Button, Choice, Field, label
+from ism_desktop.ui.controls import Button, DropDown, Field, label
 from ism_desktop.ui.layout import SPARE, column, row
 from ism_desktop.ui.screen import Screen
 
@@ -68,7 +68,7 @@ class Form(Screen):
         now = dotted(self._session.station.settings)
         for name in names:
             control, value = self.controls[name], now[name]
-            control.choose(value) if isinstance(control, Choice) else control.setText(
+            control.choose(value) if isinstance(control, DropDown) else control.setText(
                 f"{value:g}" if isinstance(value, float) else str(value)
             )
         self._shown |= {name: value for name, value in self._values().items() if name in names}
@@ -77,7 +77,7 @@ class Form(Screen):
         return self._hint if self._values() == self._shown else tr("The changes take effect when you press Save.")
 
     def _values(self) -> dict[str, Any]:
-        return {name: each.value if isinstance(each, Choice) else each.text() for name, each in self.controls.items()}
+        return {name: each.value if isinstance(each, DropDown) else each.text() for name, each in self.controls.items()}
 
     def _apply(self) -> None:
         self._session.change_settings(
@@ -95,12 +95,12 @@ class Form(Screen):
         probe(self._session, topic)
 
 
-def _control(setting: Setting, value: object) -> Choice | Field:
+def _control(setting: Setting, value: object) -> DropDown | Field:
     if isinstance(value, bool):
-        return Choice(setting.title, [(tr("No"), False), (tr("Yes"), True)])
+        return DropDown(setting.title, [(tr("No"), False), (tr("Yes"), True)])
     if setting.options:
         known = value in [each for _, each in setting.options]
-        return Choice(setting.title, [*setting.options, *([] if known else [(str(value), value)])])
+        return DropDown(setting.title, [*setting.options, *([] if known else [(str(value), value)])])
     field = Field(setting.title, secret=setting.name.endswith("password"))
     field.setPlaceholderText("")
     return field

@@ -139,5 +139,5 @@ def station_page(session: Session) -> Form:
         Setting("full_screen", tr("Full screen")),
         Setting("start_inspecting", tr("Start inspecting when the PC starts")),
     ]
-    pin = tr("Engineer's PIN"), boxed(even(pin_button, Button(tr("Lock now"), session.engineer.lock)))
+    pin = tr("Engineer's PIN"), boxed(even(pin_button, Button(tr("Lock now"), session.access.lock)))
     return Form(session, tr("German and Japanese were translated by a language model."), settings, {}, [pin])

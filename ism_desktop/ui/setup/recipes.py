@@ -109,7 +109,7 @@ class RecipesPage(Screen):
     def _go_back(self, path: Path) -> None:
         if self._entry:
             go = partial(self._library.go_back, path, self._entry.versions[self.versions.currentRow()].number)
-            if self._session.engineer.has_pin:
+            if self._session.access.has_pin:
                 go()
             else:
                 Question(self, tr("Go back to this version"), [Field(tr("Your name")), Field(tr("Reason"))], go)

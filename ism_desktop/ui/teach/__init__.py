@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.teaching.training_sets import Pile
@@ -24,7 +24,7 @@ from ism_desktop.ui.teach.viewer import Viewer
 class TeachScreen(Screen):
     def __init__(self, session: Session, show_run_screen: Action) -> None:
         super().__init__()
-        self._session, self._bench, self._show_run_screen = session, session.bench, show_run_screen
+        self._session, self._editor, self._show_run_screen = session, session.editor, show_run_screen
         self.viewer = viewer = Viewer(session)
         self.camera, self.good = CameraStep(session, viewer), GoodStep(session, viewer)
         self.region, self.defects = RegionStep(session, viewer), DefectsStep(session, viewer)
@@ -38,8 +38,8 @@ class TeachScreen(Screen):
             name: toggle(step.title(), partial(self.show_step, name), key=f"Ctrl+{number}", role="step")
             for number, (name, step) in enumerate(list(self._steps.items())[:-1], start=1)
         }
-        self.undo_button = Button(tr("Undo"), lambda: self._bench.draft.undo(), "Ctrl+Z")
-        self.redo_button = Button(tr("Redo"), lambda: self._bench.draft.redo(), "Ctrl+Y")
+        self.undo_button = Button(tr("Undo"), lambda: self._editor.draft.undo(), "Ctrl+Z")
+        self.redo_button = Button(tr("Redo"), lambda: self._editor.draft.redo(), "Ctrl+Y")
         self.save_button = Button(tr("Check and save"), self.check_and_save, "Ctrl+S", "primary")
         rail = column(
             *self.step_buttons.values(), SPARE, even(self.undo_button, self.redo_button), self.save_button, gap=10
@@ -48,7 +48,7 @@ class TeachScreen(Screen):
         viewer.picture.clicked.connect(lambda spot, reach_px: self._step.click(spot, reach_px))
         viewer.picture.drawn.connect(lambda box: self._step.draw(box))
         self.current = ""
-        self.show_step("good" if self._bench.draft.lesson.examples else "camera")
+        self.show_step("good" if self._editor.draft.training_set.examples else "camera")
 
     @property
     def _step(self) -> Step:
@@ -59,19 +59,19 @@ class TeachScreen(Screen):
             self.current = name
             self._tools.setCurrentWidget(self._step)
             self._step.enter()
-        self._bench.retry()
+        self._editor.retry()
         for step_name, button in self.step_buttons.items():
             button.setChecked(step_name == name)
 
     def add_files(self, paths: list[Path]) -> None:
         self.show_step("defects" if self.current == "defects" else "good")
-        self._bench.add_files(Pile.BAD if self.current == "defects" else Pile.GOOD, paths)
+        self._editor.add_files(Pile.BAD if self.current == "defects" else Pile.GOOD, paths)
 
     def check_and_save(self) -> None:
         """A first version has nothing to be set against, and goes straight to the line."""
 
         def proposed() -> None:
-            proposal = self._bench.proposal
+            proposal = self._editor.proposal
             stops_line = proposal and self._session.station.running and self._session.approval.replaced_by(proposal)
             if (
                 proposal
@@ -82,33 +82,33 @@ class TeachScreen(Screen):
             elif proposal:
                 self.show_step("saving")
 
-        if not self._bench.can_teach:
+        if not self._editor.can_teach:
             raise Refusal(tr("Saving needs at least {} pictures of good parts.").format(LEAST_PARTS))
         self._session.camera.turn(False)
-        if self._bench.proposal:
+        if self._editor.proposal:
             proposed()
-        elif not self._bench.occupied:
+        elif not self._editor.occupied:
             self._session.approval.propose(proposed)
 
     def enter(self) -> None:
-        if self.current == "camera" and self._bench.draft.lesson.examples:
+        if self.current == "camera" and self._editor.draft.training_set.examples:
             self.show_step("good")
 
     def leave(self) -> None:
         self._session.camera.turn(False)
-        self._bench.rest()
+        self._editor.rest()
 
     def refresh(self, status: Status) -> str:
-        bench = self._bench
-        if self.current == "saving" and bench.proposal is None:
+        editor = self._editor
+        if self.current == "saving" and editor.proposal is None:
             self.show_step("limit")
-        if not bench.occupied and self.current != "saving":
-            bench.keep_current()
-        self.setEnabled(not bench.occupied)
+        if not editor.occupied and self.current != "saving":
+            editor.keep_current()
+        self.setEnabled(not editor.occupied)
         for number, (name, button) in enumerate(self.step_buttons.items(), start=1):
-            button.say(f"{number}  {self._steps[name].title()}{self._steps[name].tally()}")
-        self.undo_button.setEnabled(bench.draft.can_undo)
-        self.redo_button.setEnabled(bench.draft.can_redo)
+            button.say(f"{number}  {self._steps[name].title()}{self._steps[name].counters()}")
+        self.undo_button.setEnabled(editor.draft.can_undo)
+        self.redo_button.setEnabled(editor.draft.can_redo)
         self.save_button.setEnabled(self.current != "saving")
         self.viewer.histogram.setVisible(self.current == "limit")
         return self._step.refresh()

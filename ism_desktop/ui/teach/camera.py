@@ -23,7 +23,7 @@ class CameraStep(Step):
         camera = session.camera
         self.name = Field(tr("Recipe name"))
         self.name.textEdited.connect(lambda text: setattr(self.draft, "name", text))
-        self.new_button = Button(tr("Make a new recipe"), self.bench.new_recipe, "Ctrl+N", width=130)
+        self.new_button = Button(tr("Make a new recipe"), self.editor.new_recipe, "Ctrl+N", width=130)
         self.source_button = Button(tr("Choose a camera"))
         self.source_button.offer(lambda: source_choices(self, session, camera.choose, folders=False))
         self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
@@ -42,7 +42,7 @@ class CameraStep(Step):
         self.empty_button = Button(tr("The belt is empty now"), camera.show_empty_belt)
         self.zone_button = toggle(tr("Draw the trigger's zone"))
         self.forget_button = Button(tr("No automatic trigger"), lambda: self.draft.set(empty=(), zone=None))
-        self.discard_button = Button(tr("Discard all changes"), self.bench.discard_changes)
+        self.discard_button = Button(tr("Discard all changes"), self.editor.discard_changes)
         rows = (
             row((self.values[each], 1), self.adjusters[each, False], self.adjusters[each, True]) for each in self._names
         )
@@ -66,7 +66,7 @@ class CameraStep(Step):
         self.session.camera.collecting = None
 
     def refresh(self) -> str:
-        camera, lesson = self.session.camera, self.draft.lesson
+        camera, training_set = self.session.camera, self.draft.training_set
         self.name.follow(self.draft.name)
         self.name.setReadOnly(self.draft.recipe is not None)
         self.source_button.say(camera.source.label if camera.source else tr("Choose a camera"))
@@ -74,23 +74,23 @@ class CameraStep(Step):
         size = camera.setup and camera.setup.size
         self.resolution_button.say(tr("Resolution") + (": {}\u00a0x\u00a0{}".format(*size) if size else ""))
         self.resolution_button.setEnabled(camera.resizable)
-        self.reset_button.setEnabled(lesson.camera is not None)
+        self.reset_button.setEnabled(training_set.camera is not None)
         for setting, name in self._names.items():
             value = getattr(camera.setup, setting, None)
             self.values[setting].setText(f"{name}: " + (tr("not adjustable") if value is None else f"{value:.6g}"))
             self.values[setting].setEnabled(value is not None)
             for up in (False, True):
                 self.adjusters[setting, up].setEnabled(value is not None)
-        self.zone_button.setEnabled(bool(lesson.empty) and camera.on)
-        self.forget_button.setEnabled(bool(lesson.empty))
+        self.zone_button.setEnabled(bool(training_set.empty) and camera.on)
+        self.forget_button.setEnabled(bool(training_set.empty))
         self.discard_button.setEnabled(self.draft.unsaved)
         drawing = self.zone_button.isChecked() and self.zone_button.isEnabled()
-        self.viewer.show_live([(Area.ZONE, lesson.zone)] if lesson.zone else [], drawing)
+        self.viewer.show_live([(Area.ZONE, training_set.zone)] if training_set.zone else [], drawing)
         if drawing:
             return Prompt(tr("Drag across the area, or tap two opposite corners."))
         if not camera.on:
             return tr("Name the recipe and choose a camera. If your pictures are files, go on to step 2.")
-        if not lesson.empty:
+        if not training_set.empty:
             return tr(
                 "To have parts found by themselves, clear the belt and press The belt is empty now. Then go to step 2."
             )

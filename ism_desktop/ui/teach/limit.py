@@ -56,12 +56,12 @@ class LimitStep(Step):
         self.viewer.limit = None
 
     def refresh(self) -> str:
-        taught, rule = self.bench.preview, self.draft.lesson.rule
+        taught, rule = self.editor.preview, self.draft.training_set.rule
         if taught is not self._taught:
             self._take(taught)
         if not self.viewer.histogram.dragging:
             # The figures follow at once, and the fit catches up.
-            self.viewer.limit = rule.by_hand if taught and taught.lesson.rule != rule else None
+            self.viewer.limit = rule.by_hand if taught and taught.training_set.rule != rule else None
         limit = self.viewer.limit or (taught.inspector.limit if taught else 0)
         self.value.setText(tr("Limit {:.1f}").format(limit) if taught else "")
         for needs_fit in (self.lower_button, self.higher_button, self.report_button, self.viewer.histogram):
@@ -69,7 +69,7 @@ class LimitStep(Step):
         self.suggested_button.setEnabled(rule != LimitRule())
         self.viewer.histogram.show_scores(self._good, taught.defect_scores if taught else np.empty(0), limit, self._bar)
         self.viewer.show_example(self.grid.current)
-        if not self.bench.can_teach:
+        if not self.editor.can_teach:
             return tr("Add good parts in step 2 first.")
         if taught is None:
             return tr("The parts have not been learned yet. Press this step's button to begin again.")
@@ -78,7 +78,7 @@ class LimitStep(Step):
     def _take(self, taught: Taught | None) -> None:
         self._taught = taught
         ranking, bad = (
-            (taught.ranking, zip(taught.lesson.bad, taught.defect_scores, strict=True)) if taught else ((), ())
+            (taught.ranking, zip(taught.training_set.bad, taught.defect_scores, strict=True)) if taught else ((), ())
         )
         self._scored = [(each.example, each.score, False) for each in ranking] + [
             (e, float(score), True) for e, score in bad
@@ -105,8 +105,8 @@ class LimitStep(Step):
 
     def _nudge(self, by: float) -> None:
         if self._taught:
-            self._set((self.draft.lesson.rule.by_hand or self._taught.inspector.limit) + by)
+            self._set((self.draft.training_set.rule.by_hand or self._taught.inspector.limit) + by)
 
     def _set(self, limit: float | None) -> None:
-        self.session.engineer.require()
+        self.session.access.require()
         self.draft.set_limit(limit)

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.drift import Flaw
-from ism_desktop.core.imaging.duplicates import LEAST_PARTS
+from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Spot
 from ism_desktop.session.session import Session
@@ -68,7 +68,7 @@ class _PileStep(Step):
         return tr("Put one part after another in view, and press Capture for each.")
 
     def _is_refitted(self) -> bool:
-        fit = self.bench.preview, self.bench.ranks
+        fit = self.editor.preview, self.editor.ranks
         refitted, self._fit = any(new is not old for new, old in zip(fit, self._fit, strict=True)), fit
         return refitted
 
@@ -82,7 +82,7 @@ class _PileStep(Step):
 
     def _add(self, pile: Pile, paths: list[Path]) -> None:
         self.session.camera.turn(False)
-        self.bench.add_files(pile, paths)
+        self.editor.add_files(pile, paths)
 
     def _turn_camera(self) -> None:
         self.session.camera.turn(not self.session.camera.on)
@@ -107,7 +107,7 @@ class GoodStep(_PileStep):
     def __init__(self, session: Session, viewer: Viewer) -> None:
         super().__init__(session, viewer, Pile.GOOD)
         self.accept_button = Button(
-            tr("Accept the rest as good"), lambda: self.draft.add(Pile.GOOD, self.draft.lesson.unsorted), "A"
+            tr("Accept the rest as good"), lambda: self.draft.add(Pile.GOOD, self.draft.training_set.unsorted), "A"
         )
         self._rows.addWidget(self.accept_button)
         self._unsorted: tuple[object, set[str]] = None, set()
@@ -115,28 +115,28 @@ class GoodStep(_PileStep):
     def title(self) -> str:
         return tr("Good parts")
 
-    def tally(self) -> str:
-        return f" ({len(self.draft.lesson.good)})"
+    def counters(self) -> str:
+        return f" ({len(self.draft.training_set.good)})"
 
     def refresh(self) -> str:
-        lesson = self.draft.lesson
-        if lesson.unsorted is not self._unsorted[0]:
-            self._unsorted = lesson.unsorted, {example.sha256 for example in lesson.unsorted}
+        training_set = self.draft.training_set
+        if training_set.unsorted is not self._unsorted[0]:
+            self._unsorted = training_set.unsorted, {example.sha256 for example in training_set.unsorted}
         for for_unsorted in (self.accept_button, self.good_button):
-            for_unsorted.setVisible(bool(lesson.unsorted))
-        if capturing := self._show(self.bench.suspects_first):
+            for_unsorted.setVisible(bool(training_set.unsorted))
+        if capturing := self._show(self.editor.suspects_first):
             return capturing
-        if lesson.unsorted:
+        if training_set.unsorted:
             text = tr("Unsorted: {}. The most suspicious come first. Mark the defects, then accept the rest as good.")
-            return text.format(len(lesson.unsorted))
-        if not self.bench.can_teach:
+            return text.format(len(training_set.unsorted))
+        if not self.editor.can_teach:
             return tr("Add pictures of good parts, or drop them here: at least {}, and 50 or more if you can.").format(
                 LEAST_PARTS
             )
         return tr("The most suspicious come first. Check that they are good, then go on, or press Check and save.")
 
     def _caption(self, example: Example) -> Caption:
-        ranked, preview = self.bench.ranks.get(example.sha256), self.bench.preview
+        ranked, preview = self.editor.ranks.get(example.sha256), self.editor.preview
         unsure = "? " * (example.sha256 in self._unsorted[1])
         if ranked is None:
             return Caption(unsure + PurePosixPath(example.name).name)
@@ -156,11 +156,11 @@ class DefectsStep(_PileStep):
     def title(self) -> str:
         return tr("Defects")
 
-    def tally(self) -> str:
-        return f" ({len(self.draft.lesson.bad)})"
+    def counters(self) -> str:
+        return f" ({len(self.draft.training_set.bad)})"
 
     def refresh(self) -> str:
-        capturing, current = self._show(self.draft.lesson.bad), self.grid.current
+        capturing, current = self._show(self.draft.training_set.bad), self.grid.current
         self._named = self._named if self.name.hasFocus() else self.grid.chosen
         self.name.setEnabled(current is not None)
         self.name.follow(current.defect if current else "")
@@ -169,7 +169,7 @@ class DefectsStep(_PileStep):
                 "Add a few pictures of defective parts; five is a good start. This step is optional."
             )
         return capturing or " ".join(
-            [tr("Click the middle of each defect, and again to remove the mark."), self.bench.effect]
+            [tr("Click the middle of each defect, and again to remove the mark."), self.editor.effect]
         )
 
     def click(self, spot: Spot, reach_px: float) -> None:
@@ -177,7 +177,7 @@ class DefectsStep(_PileStep):
             self.draft.click(example, spot, reach_px)
 
     def _caption(self, example: Example) -> Caption:
-        missed = self.bench.preview is not None and any(
-            example.sha256 == each.sha256 for each in self.bench.preview.missed
+        missed = self.editor.preview is not None and any(
+            example.sha256 == each.sha256 for each in self.editor.preview.missed
         )
         return Caption(f"◎{len(example.clicks)} {example.defect}" if example.clicks else tr("no mark"), missed)

@@ -49,9 +49,9 @@ class RegionStep(Step):
         return tr("Where to look")
 
     def refresh(self) -> str:
-        lesson, framing = self.draft.lesson, self.draft.lesson.framing
-        if (key := (lesson.good, lesson.unsorted, framing.align)) != self._reference[0]:
-            self._reference = key, training_sets.reference_picture(lesson)
+        training_set, framing = self.draft.training_set, self.draft.training_set.framing
+        if (key := (training_set.good, training_set.unsorted, framing.align)) != self._reference[0]:
+            self._reference = key, training_sets.reference_picture(training_set)
         example = self._reference[1]
         self._drawing = self._drawing if example else ""
         for button, field in ((self.region_button, "regions"), (self.ignore_button, "ignored")):
@@ -72,10 +72,10 @@ class RegionStep(Step):
 
     def draw(self, box: Box) -> None:
         field, self._drawing = self._drawing, ""
-        self.draft.frame(**{field: (*getattr(self.draft.lesson.framing, field), box)})
+        self.draft.frame(**{field: (*getattr(self.draft.training_set.framing, field), box)})
 
     def _begin(self, field: str) -> None:
         self._drawing = "" if self._drawing == field else field
 
     def _refine(self, by: int) -> None:
-        self.draft.frame(detail=min(max(self.draft.lesson.framing.detail + by, 1), MAX_DETAIL))
+        self.draft.frame(detail=min(max(self.draft.training_set.framing.detail + by, 1), MAX_DETAIL))

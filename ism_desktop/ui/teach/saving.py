@@ -49,18 +49,20 @@ class SavingStep(Step):
         )
 
     def refresh(self) -> str:
-        proposal = self.bench.proposal
+        proposal = self.editor.proposal
         assert proposal is not None
         if proposal is not self._shown:
             self._fill(proposal)
-        risks, engineer = proposal.comparison.risks if proposal.comparison else [], self.session.engineer
+        risks, access = proposal.comparison.risks if proposal.comparison else [], self.session.access
         needs_pin = self.session.approval.needs_pin(proposal)
-        self.name.setVisible(bool(risks) and not engineer.has_pin)
+        self.name.setVisible(bool(risks) and not access.has_pin)
         self.reason.setVisible(bool(risks))
-        self.viewer.show_example(self.grid.current or next(iter(proposal.lesson.examples)), taught=proposal.taught)
+        self.viewer.show_example(
+            self.grid.current or next(iter(proposal.training_set.examples)), taught=proposal.taught
+        )
         if needs_pin:
             step = tr("Saving needs the engineer's PIN.")
-        elif risks and not engineer.has_pin:
+        elif risks and not access.has_pin:
             step = tr("Give your name and the reason for this version. Both go into the log.")
         elif proposal.comparison is None:
             step = tr("Press Save and use to put this recipe on the line.")
@@ -101,5 +103,5 @@ class SavingStep(Step):
         save = partial(
             self.session.approval.save_and_use, self._saved, name=self.name.text(), reason=self.reason.text()
         )
-        proposal = self.bench.proposal
+        proposal = self.editor.proposal
         KeypadDialog(self, save) if proposal and self.session.approval.needs_pin(proposal) else save()

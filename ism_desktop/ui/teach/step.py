@@ -11,16 +11,16 @@ from ism_desktop.ui.teach.viewer import Viewer
 class Step(QWidget):
     def __init__(self, session: Session, viewer: Viewer) -> None:
         super().__init__()
-        self.session, self.bench, self.viewer = session, session.bench, viewer
+        self.session, self.editor, self.viewer = session, session.editor, viewer
 
     @property
     def draft(self) -> Draft:
-        return self.bench.draft
+        return self.editor.draft
 
     def title(self) -> str:
         return ""
 
-    def tally(self) -> str:
+    def counters(self) -> str:
         """What follows the title on its button."""
         return ""
 

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QWidget
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging import overlay
-from ism_desktop.core.imaging.duplicates import LEAST_PARTS
 from ism_desktop.core.imaging.geometry import size_of
+from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.method.rates import ErrorRate, percent
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Box, Frame, Inspection, Pixels, Verdict, judge
 from ism_desktop.session.session import Session
 from ism_desktop.teaching.features import example_pixels
 from ism_desktop.teaching.teacher import Taught
-from ism_desktop.ui.controls import Button, Line, label, toggle
+from ism_desktop.ui.controls import Button, ElidedLabel, label, toggle
 from ism_desktop.ui.layout import column, panel, row
 from ism_desktop.ui.picture import Area, Notes, PictureView
 from ism_desktop.ui.plots import Histogram
@@ -48,7 +48,7 @@ class Viewer(QWidget):
         self._drawing, self._verdict, self._score_before = False, "", ""
         self.picture, self.histogram = PictureView(), Histogram()
         self.histogram.setFixedHeight(170)
-        self.caption, self.figures = Line("caption"), label(role="figures", wrap=True)
+        self.caption, self.figures = ElidedLabel("caption"), label(role="figures", wrap=True)
         self.caption.setFixedHeight(28)
         self.heat_button = toggle(tr("Heat map"), checked=True, key="H", width=96)
         self.zoom_in = Button("+", partial(self.picture.zoom, 1.6), "+", width=64, name=tr("Zoom in"))
@@ -68,7 +68,7 @@ class Viewer(QWidget):
             self.picture.show_picture(
                 *((None,) if pixels is None else (overlay.displayable(pixels, _LIVE_PX), size_of(pixels)))
             )
-        self._show_figures(self._session.bench.preview)
+        self._show_figures(self._session.editor.preview)
 
     def show_example(
         self, example: Example | None, areas: Areas = (), drawing: bool = False, taught: Taught | None = None
@@ -76,7 +76,7 @@ class Viewer(QWidget):
         """Judged by `taught`, or else by the draft's latest fit."""
         key, taught, heat = (
             example.sha256 if example else None,
-            taught or self._session.bench.preview,
+            taught or self._session.editor.preview,
             self.heat_button.isChecked(),
         )
         if key != self.pictured or (example is None and self.picture.image):
@@ -96,9 +96,9 @@ class Viewer(QWidget):
         self._show_figures(taught)
 
     def _show_figures(self, taught: Taught | None) -> None:
-        bench = self._session.bench
-        self.figures.setEnabled(taught is None or taught is not bench.preview or bench.up_to_date or bool(self.limit))
-        if not bench.can_teach:
+        editor = self._session.editor
+        self.figures.setEnabled(taught is None or taught is not editor.preview or editor.up_to_date or bool(self.limit))
+        if not editor.can_teach:
             self.figures.setText(tr("Saving needs at least {} pictures of good parts.").format(LEAST_PARTS))
         elif taught is None:
             self.figures.setText(tr("The errors to expect appear here."))

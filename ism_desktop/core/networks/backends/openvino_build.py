@@ -13,7 +13,7 @@ import openvino
 import torch
 
 from ism_desktop.core.networks.backends import FEATURES
-from ism_desktop.core.networks.resnet50 import Features, Responses
+from ism_desktop.core.networks.resnet50 import Features, ResponseHead
 from ism_desktop.core.records import Array
 
 _CALIBRATION_PICTURES = 20
@@ -34,7 +34,7 @@ def build(weights: Path, folder: Path, precision: str) -> None:
 
     shapes = {"cells": (4, 2, 2, 2), "scale": (), "shared": (3,), "local": (4, 3), "match": ()}
     examples = {name: torch.ones(*shape, FEATURES) for name, shape in shapes.items()}
-    responses = openvino.convert_model(Responses(), example_input=examples)
+    responses = openvino.convert_model(ResponseHead(), example_input=examples)
     openvino.save_model(responses, folder / "responses.xml", compress_to_fp16=False)
 
 

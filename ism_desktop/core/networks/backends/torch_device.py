@@ -52,7 +52,7 @@ class TorchBackend:
             # A batch spreads the time of launching kernels over its pictures, and needs no graph.
             if self._on_gpu and count == 1:
                 features = GRAPHS.lend(features, self._uploaded(blank))
-        head, size = resnet50.Responses(), grid.inspected.size
+        head, size = resnet50.ResponseHead(), grid.inspected.size
 
         def joined(pictures: Tensor) -> Tensor:
             cells = features(pictures).float().reshape(-1, *grid.layout[1:], FEATURES)

@@ -25,7 +25,7 @@ _ENCRYPTED = [
 ]
 
 
-class OpcUaOutput(PlcServer):
+class OpcUaLink(PlcServer):
     name = "OPC UA"
 
     def __init__(self, control: Control, settings: OpcUaSettings, timeout_s: float, keys: Path) -> None:

@@ -34,7 +34,7 @@ def stamped(read: Callable[[], T | None]) -> Iterator[tuple[T, float]]:
             yield picture, taken_at or opened
 
 
-class Backlog:
+class StreamLag:
     """How far a stream has fallen behind its camera. On a slow link every frame is waited for, and is old all the same.
 
     The camera's own times tell it. A stream without any is held to the rate that it had at first.

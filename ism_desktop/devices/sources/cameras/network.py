@@ -12,7 +12,7 @@ from ism_desktop.core.passwords import without_secrets
 from ism_desktop.core.records import Coding, Frame, clock
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.devices.sources import CameraLost, Opened, Trouble
-from ism_desktop.devices.sources.cameras.latency import Backlog, stamped
+from ism_desktop.devices.sources.cameras.latency import StreamLag, stamped
 from ism_desktop.devices.sources.video import read_rgb
 
 # RTSP has to wait for a keyframe.
@@ -39,16 +39,16 @@ class NetworkCamera:
             cv2.CAP_PROP_N_THREADS: 1,  # Each further decoding thread holds one frame back.
         }
         capture = cv2.VideoCapture(self._address, cv2.CAP_FFMPEG, [value for pair in options.items() for value in pair])
-        backlog = Backlog()
+        lag = StreamLag()
         try:
             for count, (pixels, taken_at) in enumerate(stamped(lambda: None if stop.is_set() else read_rgb(capture))):
                 if not count:
                     setup = CameraSetup(SourceKind.STREAM, self._identity, size_of(pixels))
                     yield Opened(setup, ("exposure", "gain", "white_balance", "focus"))
-                backlog.see(clock(), capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if self._rtsp else None)
-                if backlog.hopeless:
+                lag.see(clock(), capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if self._rtsp else None)
+                if lag.hopeless:
                     raise CameraLost(Trouble.LAGGING)
-                yield Frame(self._name, pixels, taken_at=taken_at - backlog.seconds, coding=_coding(capture))
+                yield Frame(self._name, pixels, taken_at=taken_at - lag.seconds, coding=_coding(capture))
         finally:
             capture.release()
         if not stop.is_set():

@@ -14,7 +14,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import Frame, WatchedFile, clock
 from ism_desktop.devices.sources import SourceLost
 from ism_desktop.devices.sources.folder.fingerprint import Fingerprint
-from ism_desktop.devices.sources.folder.watch import LOOK_S, Arrival, FolderWatch, stamp_of
+from ism_desktop.devices.sources.folder.watch import LOOK_S, FileArrival, FolderWatch, stamp_of
 from ism_desktop.devices.sources.repeats import MOSTLY, NoiseMemory, sample
 from ism_desktop.storage.files import sha256
 from ism_desktop.storage.pictures import decode, read_bytes, unseen_pages
@@ -142,7 +142,7 @@ class FolderSource:
         self._latest_name = self._latest_name if now.backlog else now.name
         return [self._lost(now.name, backlog), frame] if now.follows_loss else [frame]
 
-    def _read(self, arrival: Arrival) -> tuple[bytes | None, Frame]:
+    def _read(self, arrival: FileArrival) -> tuple[bytes | None, Frame]:
         """No bytes if the file is no longer the one that arrived."""
         frame, data = Frame(str(self._folder / arrival.name)), arrival.data
         if data is None:
@@ -164,7 +164,7 @@ class FolderSource:
                 self._decoded = data, replace(frame, fault=str(error))
         return data, replace(self._decoded[1], name=frame.name, taken_at=clock())
 
-    def _is_unfinished(self, arrival: Arrival, data: bytes, blank: int) -> bool:
+    def _is_unfinished(self, arrival: FileArrival, data: bytes, blank: int) -> bool:
         """It decodes, but its end is another picture's, or is room that the writer has set aside and not filled."""
         if arrival.replaces and arrival.replaces.lingers_in(data):
             return True

@@ -39,7 +39,7 @@ class Stamp(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Arrival:
+class FileArrival:
     """One part's file, from its first bytes to its last."""
 
     name: str
@@ -69,13 +69,13 @@ class FolderWatch:
 
     def __init__(self, folder: Path, earlier: Callable[[str], Fingerprint | None], stale_s: float = 0) -> None:
         self._folder, self._earlier, self._stale_s = folder, earlier, stale_s
-        self.live: deque[Arrival] = deque()
-        self.backlog: deque[Arrival] = deque()
+        self.live: deque[FileArrival] = deque()
+        self.backlog: deque[FileArrival] = deque()
         self._lock = threading.Lock()
-        self._files: dict[str, Arrival] = {}
+        self._files: dict[str, FileArrival] = {}
         """The one that has changed last is last."""
-        self._missing: dict[str, Arrival] = {}
-        self._latest: deque[Arrival] = deque(maxlen=16 * _LATEST)
+        self._missing: dict[str, FileArrival] = {}
+        self._latest: deque[FileArrival] = deque(maxlen=16 * _LATEST)
         self._rota: Iterator[str] = iter(())
         self._folder_stamp: tuple[int, int, int] | None = None
         self._listed_at = self._listing_s = 0.0
@@ -97,13 +97,13 @@ class FolderWatch:
         else:
             self._admit(self._changed(self._hot()), backlog=False)
 
-    def first(self) -> tuple[Arrival, Arrival] | None:
+    def first(self) -> tuple[FileArrival, FileArrival] | None:
         """The next arrival, with a copy of it as it is now. The backlog waits until no live part does."""
         with self._lock:
             queue = self.live or self.backlog
             return (queue[0], copy.copy(queue[0])) if queue else None
 
-    def take(self, arrival: Arrival, seen: Arrival, whole: bool = True) -> bool:
+    def take(self, arrival: FileArrival, seen: FileArrival, whole: bool = True) -> bool:
         """Take it off its queue, unless its file has changed since that copy."""
         with self._lock:
             if arrival.checksum == seen.checksum:
@@ -181,7 +181,7 @@ class FolderWatch:
         arrivals, oldest_ns = {}, self._newest_ns - _OUT_OF_TURN_NS
         for count, name in enumerate(names):
             if backlog and count < len(names) - _LATEST:  # Only the newest may still be on their way.
-                arrivals[name] = self._file(Arrival(name, found[name], True, -math.inf, clock()))
+                arrivals[name] = self._file(FileArrival(name, found[name], True, -math.inf, clock()))
             elif arrival := self._read(name, backlog or found[name].arrived_ns < oldest_ns):
                 arrivals[name] = arrival
         self._newest_ns = max((each.stamp.arrived_ns for each in arrivals.values()), default=self._newest_ns)
@@ -189,7 +189,7 @@ class FolderWatch:
             self.backlog += (arrivals[name] for name in by_name if name in arrivals and arrivals[name].backlog)
             self.live += (each for each in arrivals.values() if not each.backlog)
 
-    def _read(self, name: str, backlog: bool) -> Arrival | None:
+    def _read(self, name: str, backlog: bool) -> FileArrival | None:
         """Bring an arrival up to date, or else give a new one."""
         path, known, now = self._folder / name, self._files.get(name), clock()
         if (stamp := stamp_of(self._folder, name)) is None:
@@ -212,7 +212,7 @@ class FolderWatch:
                 arrival, fresh = same, False
             elif same and (same.cut_short or len(data) > same.stamp.size):
                 # It has had its result, and the PLC must not get a second.
-                arrival, fresh = Arrival(name, stamp, True, now, now), True
+                arrival, fresh = FileArrival(name, stamp, True, now, now), True
             else:
                 arrival, fresh = self._successor(known, name, stamp, backlog), True
             if arrival.name != name and self._files.get(arrival.name) is arrival:
@@ -223,7 +223,7 @@ class FolderWatch:
         self._latest.append(self._file(arrival))
         return arrival if fresh else None
 
-    def _renamed(self, name: str, stamp: Stamp, data: bytes, checksum: int) -> Arrival | None:
+    def _renamed(self, name: str, stamp: Stamp, data: bytes, checksum: int) -> FileArrival | None:
         for other in reversed(self._latest):
             # A removed file's inode is soon used again, but a rename also keeps the time.
             kept = other.stamp.modified_ns == stamp.modified_ns if other.checksum == checksum else stamp.inode
@@ -233,8 +233,8 @@ class FolderWatch:
                     return other
         return None
 
-    def _successor(self, known: Arrival | None, name: str, stamp: Stamp, backlog: bool) -> Arrival:
-        arrival = Arrival(name, stamp, backlog, now := clock(), now)
+    def _successor(self, known: FileArrival | None, name: str, stamp: Stamp, backlog: bool) -> FileArrival:
+        arrival = FileArrival(name, stamp, backlog, now := clock(), now)
         if known:
             arrival.replaces = known.fingerprint or self._earlier(name)
             # Nothing tells of a picture that came and went between two looks, except that there was time for one.
@@ -244,23 +244,23 @@ class FolderWatch:
             arrival.follows_loss = unseen_s > min(arrival.cycles_s) * (0.8 if known.cycles_s else 0.5)
         return arrival
 
-    def _file(self, arrival: Arrival) -> Arrival:
+    def _file(self, arrival: FileArrival) -> FileArrival:
         if (before := self._files.pop(arrival.name, arrival)) is not arrival:
             before.final = True
         self._files[arrival.name] = arrival
         return arrival
 
-    def _hold(self, arrival: Arrival, data: bytes | None) -> None:
+    def _hold(self, arrival: FileArrival, data: bytes | None) -> None:
         self._held_bytes -= len(arrival.data or b"")
         arrival.data = data if self._held_bytes < _HELD_BYTES else None
         self._held_bytes += len(arrival.data or b"")
 
 
-def _goes_on(arrival: Arrival, data: bytes) -> bool:
+def _goes_on(arrival: FileArrival, data: bytes) -> bool:
     return arrival.fingerprint is not None and arrival.fingerprint.is_kept_in(data, apart_from=arrival.replaces)
 
 
-def _unsettled(arrival: Arrival) -> bool:
+def _unsettled(arrival: FileArrival) -> bool:
     """A file's time goes in ticks, of 2 s on some disks, and shows no change within one."""
     tick_s = _FINE_TICK_S if arrival.stamp.modified_ns % 10**7 else _COARSE_TICK_S
     return arrival.looked_at - arrival.changed_at < tick_s and arrival.checksum is not None
