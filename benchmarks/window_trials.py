@@ -114,7 +114,7 @@ def smooth(hands, work, count=2000):
     with stalls("running at full speed"):
         hands.session.start(FLAT_OUT)
         hands.pause(20)
-    print(f"{hands.station.counters.verdicts.total() / 20:.0f} parts a second")
+    print(f"{hands.station.snapshot.counters.verdicts.total() / 20:.0f} parts a second")
 
 
 def endurance(hands, work, count=100_000):
@@ -134,7 +134,7 @@ def endurance(hands, work, count=100_000):
         for screen in (next(screens), "run"):
             hands.go(screen)
             hands.pause(0.2)
-    print(dict(hands.station.counters.verdicts))
+    print(dict(hands.station.snapshot.counters.verdicts))
 
 
 def busy(hands, work, count=1000):
@@ -189,7 +189,7 @@ def latency(hands, work, count=400):
     triggers, results = np.transpose(cycles.result())
     for name, starts in (("arrival", tracker), ("trigger", triggers)):
         print(f"{name} to result, median, 90% and 99% in ms: {np.percentile(results - starts, [50, 90, 99]) * 1000}")
-    print(dict(hands.station.counters.verdicts), f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
+    print(dict(hands.station.snapshot.counters.verdicts), f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
 
 
 def outages(hands, work, count=5):

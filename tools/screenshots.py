@@ -30,7 +30,9 @@ def tour(hands, language, quick=False):
     hands.press(hands.home.demo_button)
     hands.station.set_lot("A-1042")
     hands.until(lambda: hands.station.running, 300)
-    hands.until(lambda: hands.station.counters.verdicts.total() > (0 if quick else 32) and hands.run.tile.state == "NG")
+    hands.until(
+        lambda: hands.station.snapshot.counters.verdicts.total() > (0 if quick else 32) and hands.run.tile.state == "NG"
+    )
     yield "run"
     hands.run.rejects.picked.emit(hands.run.rejects.parts[-1])
     hands.until(lambda: session.displayed_part.held.inspection)

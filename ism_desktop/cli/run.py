@@ -59,8 +59,8 @@ def _inspect(settings: StationSettings, options: argparse.Namespace, report: Rep
             and not (acquisition.well or acquisition.fault or stop.wait(_LOOK_S / 10))
         ):
             pass
-        report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.mode}.")
-        if options.scanner or station.mode is TriggerMode.KEY:
+        report.say(f"Inspecting {settings.source.label if settings.source else ''}; trigger: {station.snapshot.mode}.")
+        if options.scanner or station.snapshot.mode is TriggerMode.KEY:
             threading.Thread(target=_read_keys, args=(station,), name="keys", daemon=True).start()
         _attend(station, report, stop)
     finally:

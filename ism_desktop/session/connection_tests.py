@@ -18,7 +18,7 @@ from ism_desktop.devices.plc_links.server import PlcServer
 from ism_desktop.session.camera_delay import measure_delay_ms
 from ism_desktop.session.services import Services
 from ism_desktop.session.worker import Job
-from ism_desktop.station.monitor import refusals
+from ism_desktop.station.camera_notices import refusals
 from ism_desktop.station.station import Station
 from ism_desktop.storage.history.database import reading
 from ism_desktop.storage.history.retention import used_bytes
@@ -71,7 +71,7 @@ def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bo
 def _with_source(station: Station, triggered: bool, look: Callable[[], T]) -> T:
     """A running line is only watched. Otherwise the source is opened for the test, and nothing is judged."""
     source = station.settings.source
-    if station.source != source:
+    if station.snapshot.source != source:
         station.require_stopped()
     if station.running:
         return look()
@@ -85,7 +85,7 @@ def _with_source(station: Station, triggered: bool, look: Callable[[], T]) -> T:
     try:
         return look()
     finally:
-        if station.purpose is Purpose.TEACHING:
+        if station.snapshot.purpose is Purpose.TEACHING:
             station.stop()
 
 
@@ -121,7 +121,7 @@ def _trigger(station: Station, progress: Progress) -> str:
     def look() -> str:
         before, acquisition = station.line.next_number, station.acquisition
         assert acquisition is not None
-        if station.mode is TriggerMode.KEY:
+        if station.snapshot.mode is TriggerMode.KEY:
             _picture(station, progress)
         elif (
             not _wait(lambda: station.line.next_number > before or acquisition.lost, progress, tr("Waiting for a part"))

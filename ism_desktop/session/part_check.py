@@ -21,7 +21,7 @@ class PartCheck:
 
     @property
     def active(self) -> bool:
-        return self._station.running and self._station.purpose is Purpose.TEST
+        return self._station.running and self._station.snapshot.purpose is Purpose.TEST
 
     @property
     def due(self) -> bool:
@@ -37,7 +37,7 @@ class PartCheck:
         return tr("Now run a part that is known to be bad. When it is on screen, press This is the test part.")
 
     def begin(self) -> None:
-        if not self._station.running or self._station.purpose is Purpose.REPLAY:
+        if not self._station.running or self._station.snapshot.purpose is Purpose.REPLAY:
             raise Refusal(tr("Press Start first."))
         self._good, self._after, self._until = None, self._station.line.next_number, clock() + _PATIENCE_S
         self._station.set_testing(True)
@@ -76,6 +76,6 @@ class PartCheck:
     def _occasion(self) -> str:
         station = self._station
         recipe, opened = station.recipe, station.acquisition.opened if station.acquisition else None
-        camera = opened.setup.identity if opened else station.source.kind if station.source else ""
+        camera = opened.setup.identity if opened else station.snapshot.source.kind if station.snapshot.source else ""
         shift_began = shift_at(time.time(), station.settings.shift_starts)[1]
         return f"{recipe.name} {recipe.version} {camera} {shift_began}" if recipe else ""

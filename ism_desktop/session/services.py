@@ -56,13 +56,13 @@ class Services:
             return
         self.access.require()
         who = self.access.who
-        source = new.source if new.source != old.source else station.source
+        source = new.source if new.source != old.source else station.snapshot.source
         if station.running and source:
             new.mode_for(source, belt_shown=False)  # What the line could not go on with is refused first.
         if new.start_inspecting != old.start_inspecting:
             launchers.start_at_login(new.start_inspecting)
         write_settings(new)
-        station.settings = new
+        station.configure(new)
         for difference in differences(old, new):
             station.recorder.note("setting", difference, who)
         self._link()

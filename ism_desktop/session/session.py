@@ -96,7 +96,7 @@ class Session(Services):
         """Without a PLC, only the operator can take a bad part off the line, and has to be told of each."""
         fresh = [part.number for part in status.counts.rejects if part.number > self._reject and not part.simulated]
         self._reject = max(fresh, default=self._reject)
-        if not fresh or self.station.links.open.keys() & PLC_LINKS or self.station.purpose is Purpose.REPLAY:
+        if not fresh or self.station.links.open.keys() & PLC_LINKS or self.station.snapshot.purpose is Purpose.REPLAY:
             return False
         self.messages.rejects = [*self.messages.rejects[-1000:], *fresh]
         return True
@@ -108,11 +108,11 @@ class Session(Services):
     def start(self, source: SourceChoice | None = None) -> None:
         """A source that is given becomes the station's own, unless it is only replayed."""
         self.camera.turn(False)
-        if source and source.kind is SourceKind.REPLAY and self.source == self.station.source:
+        if source and source.kind is SourceKind.REPLAY and self.source == self.station.snapshot.source:
             self.station.require_stopped()
         if source and source.kind is not SourceKind.REPLAY:
             self.change_settings({"source": source})
-        if not (self.station.running and self.station.source == (source or self.source)):
+        if not (self.station.running and self.station.snapshot.source == (source or self.source)):
             self.station.start(source or self.source, self.access.who)
 
     def stop(self) -> None:

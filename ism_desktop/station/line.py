@@ -12,6 +12,8 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Frame, Inspection, Verdict, clock
 from ism_desktop.inspection.inspector import Inspector
+from ism_desktop.station.counters import ShiftCounters
+from ism_desktop.station.monitor import Monitor
 
 WAITING_PARTS = 4
 HUNG_S = 5.0
@@ -32,10 +34,12 @@ class InspectionContext:
     for_plc: bool = True
     doubt: str = ""
     """Why no part can be judged just now."""
+    counters: ShiftCounters | None = None
+    monitor: Monitor | None = None
 
     def for_backlog(self) -> "InspectionContext":
         """Nobody knows the lot of a part that has long gone by, and the PLC would take its result for another's."""
-        return replace(self, lot="", purpose=Purpose.BACKLOG, for_plc=False)
+        return replace(self, lot="", purpose=Purpose.BACKLOG, for_plc=False, counters=None, monitor=None)
 
 
 @dataclass(eq=False)
@@ -78,15 +82,15 @@ class Line:
     `deliver` is called with the lock held, so that results keep their order. It must not wait.
     """
 
-    def __init__(
-        self, first_number: int, deliver: Callable[[Ticket, Inspection], None], tick: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, first_number: int, deliver: Callable[[Ticket, Inspection], None]) -> None:
         self.next_number = first_number
         self.last_allowed = math.inf
         self.hung_s = HUNG_S
         self.alive_at = clock()
         """When the inspecting thread last turned."""
-        self._deliver, self._tick = deliver, tick
+        self.tick: Callable[[], None] = lambda: None
+        """Called several times a second, without the lock."""
+        self._deliver = deliver
         self._changed = threading.Condition()
         self._tickets: deque[Ticket] = deque()
         self._closed = False
@@ -237,7 +241,7 @@ class Line:
             if clock() > tick_at:
                 tick_at = clock() + _TURN_S / 2
                 try:
-                    self._tick()
+                    self.tick()
                 except Exception:
                     logging.getLogger(__name__).exception("The station's own check failed")
 

@@ -8,13 +8,11 @@ import numpy as np
 
 from ism_desktop.core.camera import CameraSetup
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.imaging.drift import DriftWatch
+from ism_desktop.core.imaging.drift import OUT_OF_FOCUS, SUDDEN_PARTS, Drift, DriftWatch
 from ism_desktop.core.imaging.geometry import resize
 from ism_desktop.core.method.limit import SPREAD
 from ism_desktop.core.recipe import RecipeSettings
 from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict
-from ism_desktop.core.source_choice import SourceChoice
-from ism_desktop.devices.sources import Opened
 
 CONFIRMING_PARTS, _MOST_REJECTED = 30, 2
 _SAME_PART_GREYS = 3
@@ -26,7 +24,7 @@ class Monitor:
     def __init__(
         self, recipe: RecipeSettings, rejects_in_a_row: int, confirmed: set[str], remember: Callable[[str], None]
     ):
-        self.drift = DriftWatch(recipe.normal, rejects_in_a_row)
+        self._drift, self._blurred = DriftWatch(recipe.normal, rejects_in_a_row), 0
         self._limit, self._remember = recipe.limit, remember
         self._trusted = confirmed | ({recipe.camera.identity} if recipe.camera else set())
         self._scores: deque[float] = deque(maxlen=CONFIRMING_PARTS)
@@ -38,17 +36,26 @@ class Monitor:
     @property
     def blind(self) -> bool:
         """Whether an alarm says that the station cannot see."""
-        return bool(self.failing) or self.drift.out_of_focus
+        return bool(self.failing) or self._blurred >= SUDDEN_PARTS
 
-    def before_sending(self, inspection: Inspection) -> None:
-        """A pass proves that the station can see, so such an alarm ends before anyone hears of the pass."""
-        if inspection.verdict is Verdict.OK:
-            self.forget_faults()
-            self.drift.refocused()
+    @property
+    def drift(self) -> Drift | None:
+        """The analysis runs a little behind the line, and the alarm for blur must begin and end with its pictures."""
+        found = self._drift.drift
+        if self._blurred >= SUDDEN_PARTS:
+            return found if found and found.sudden else OUT_OF_FOCUS
+        return None if found == OUT_OF_FOCUS else found
 
-    def see(self, inspection: Inspection, camera: CameraSetup | None) -> None:
-        self.drift.see(inspection)
-        self._count_faults(inspection)
+    def count(self, inspection: Inspection, production: bool) -> None:
+        """Quick, for the line's thread. A pass proves that the station can see, even that of a test part."""
+        if production or inspection.verdict is Verdict.OK:
+            self._count_faults(inspection)
+            if inspection.grey is not None:
+                self._blurred = self._blurred + 1 if inspection.blurred else 0
+
+    def analyse(self, inspection: Inspection, camera: CameraSetup | None) -> None:
+        """Slower, for a thread of its own."""
+        self._drift.see(inspection)
         if camera is None or camera.identity in self._trusted or inspection.verdict is Verdict.FAULT:
             return
         # Many frames of one part prove no more than one does.
@@ -84,24 +91,3 @@ class Monitor:
             return ""
         text = tr("This recipe was not taught on this camera. Run {} good parts to confirm its limit, or teach again.")
         return text.format(CONFIRMING_PARTS)
-
-
-def overruled(choice: SourceChoice | None, opened: Opened) -> str:
-    """Another resolution may show another field of view, so the recipe's holds."""
-    size = opened.setup.size
-    if not (choice and choice.size and size) or choice.size == size or "size" in opened.refused:
-        return ""
-    return tr("The camera takes {} x {}, as the recipe was taught. Teach again to change that.").format(*size)
-
-
-def refusals(opened: Opened) -> str:
-    names = {
-        "size": tr("resolution"),
-        "pixel_format": tr("pixel format"),
-        "exposure": tr("exposure"),
-        "gain": tr("gain"),
-        "white_balance": tr("white balance"),
-        "focus": tr("focus"),
-    }
-    text = tr("The camera does not let the station lock its {}. Fix them in the camera's own set-up.")
-    return text.format(", ".join(names.get(name, name) for name in opened.refused)) if opened.refused else ""

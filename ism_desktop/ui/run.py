@@ -70,9 +70,17 @@ class RunScreen(Screen):
         side = column(self.tile, (self.counters, 1), checking, even(*self.correcting.buttons))
         self.setLayout(row((left, 1), boxed(side, _SIDE_PX)))
         shortcut(
-            self, "Left", tr("Previous part"), lambda: self._displayed_part.step(station.counters.counts().trend, -1)
+            self,
+            "Left",
+            tr("Previous part"),
+            lambda: self._displayed_part.step(station.status().counts.trend, -1),
         )
-        shortcut(self, "Right", tr("Next part"), lambda: self._displayed_part.step(station.counters.counts().trend, 1))
+        shortcut(
+            self,
+            "Right",
+            tr("Next part"),
+            lambda: self._displayed_part.step(station.status().counts.trend, 1),
+        )
         shortcut(self, "L", tr("Lot"), self.lot.begin_typing)
 
     def leave(self) -> None:
@@ -88,8 +96,8 @@ class RunScreen(Screen):
         self.hold_button.setChecked(held is not None)
         self.hold_button.setEnabled(held is not None or self._on_tile is not None)
         self.source_button.setEnabled(station.recipe is not None)
-        self.trigger_button.setVisible(station.running and station.mode is TriggerMode.KEY)
-        self.lot.follow(station.lot)
+        self.trigger_button.setVisible(station.running and station.snapshot.mode is TriggerMode.KEY)
+        self.lot.follow(station.snapshot.lot)
         checking, draft = session.check.active, session.editor.draft
         self.lot.setVisible(not checking)
         self.end_check_button.setVisible(checking)
@@ -108,9 +116,9 @@ class RunScreen(Screen):
             return Prompt(session.check.prompt)
         if held and held.part.reason:
             return Prompt(held.part.reason)
-        if station.running and station.source:
+        if station.running and station.snapshot.source:
             due = tr("Press Check with test parts: it is due for this version, camera and shift.") * session.check.due
-            return " ".join([tr("Inspecting: {}.").format(station.source.label), due]).strip()
+            return " ".join([tr("Inspecting: {}.").format(station.snapshot.source.label), due]).strip()
         if session.source is None:
             return tr("Press Source to choose a camera, a folder or a video.")
         return tr("Press Start to inspect: {}.").format(session.source.label)

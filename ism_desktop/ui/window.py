@@ -14,6 +14,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.session.messages import Level, Message
 from ism_desktop.session.session import Session
+from ism_desktop.station.snapshot import RunState
 from ism_desktop.station.status import LineState, Status
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Button, ElidedLabel, attempt, label, shortcut, toggle
@@ -119,8 +120,8 @@ class MainWindow(QMainWindow):
         if (trace := format_tb(traceback)) != self._last_trace:
             self._last_trace = trace
             logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, traceback))
-        if station.doubt and station.running:
-            self.message.show_message(Message(station.doubt, Level.FAULT), None)
+        if station.snapshot.state is RunState.DISTRUSTED:
+            self.message.show_message(Message(station.snapshot.doubt, Level.FAULT), None)
             for tile in (self.tile, self.run.tile):
                 tile.show_state(LineState.FAULT)
         else:
@@ -159,7 +160,7 @@ class MainWindow(QMainWindow):
 
     def _refresh_bar(self, status: Status) -> None:
         session, station = self.session, self.session.station
-        recipe, draft, source = station.recipe, session.editor.draft, station.source
+        recipe, draft, source = station.recipe, session.editor.draft, station.snapshot.source
         teaching = self.current == "teach"
         self.title.setText(draft.name if teaching else recipe.name if recipe else tr("No recipe on the line"))
         state = tr("draft") if teaching else tr("version {}").format(recipe.version) if recipe else ""

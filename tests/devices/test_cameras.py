@@ -25,7 +25,7 @@ from ism_desktop.devices.sources.cameras.basler import BaslerCamera
 from ism_desktop.devices.sources.cameras.genicam import GenICamCamera, to_pixels
 from ism_desktop.devices.sources.cameras.industrial import Grab
 from ism_desktop.devices.sources.catalogue import create_source
-from ism_desktop.station.monitor import refusals
+from ism_desktop.station.camera_notices import refusals
 from ism_desktop.storage.documents import read_document, write_document
 from ism_desktop.teaching.comparison import Comparison
 from tests.rigs.frames import camera, first, reading

@@ -48,28 +48,29 @@ def test_blur_is_an_alarm_on_the_line_until_a_picture_is_sharp(open_station, tmp
     plant = open_station(share)
     wait_for(lambda: plant.acquisition.well)
     write_parts(share, (defocused(LINE.part(number).pixels, 0.01) for number in range(3)))
-    wait_for(lambda: plant.signals().alarm and plant.monitor.blind)
+    wait_for(lambda: plant.signals().alarm and plant.snapshot.product.monitor.blind)
     save(share / "sharp.png", LINE.part(6).pixels)
     assert stored_parts(4)[-1].verdict == "OK"
-    wait_for(lambda: not plant.signals().alarm and not plant.monitor.blind)
+    wait_for(lambda: not plant.signals().alarm and not plant.snapshot.product.monitor.blind)
 
 
 @pytest.mark.parametrize("spoiler", ["defocus 1%", "quarter size"])
 def test_the_station_is_no_longer_blind_by_the_time_that_a_pass_is_sent(station, spoiler):
     monitor = Monitor(station.inspector.recipe.settings, 5, set(), print)
     for number in range(5):
-        monitor.see(station.inspect(SPOILERS[spoiler](LINE.part(number).pixels)), None)
-    monitor.before_sending(station.inspect(SPOILERS[spoiler](LINE.part(5).pixels)))
+        monitor.count(station.inspect(SPOILERS[spoiler](LINE.part(number).pixels)), production=True)
+    monitor.count(station.inspect(SPOILERS[spoiler](LINE.part(5).pixels)), production=True)
     assert monitor.blind
-    monitor.before_sending(station.inspect(LINE.part(6).pixels))
+    monitor.count(station.inspect(LINE.part(6).pixels), production=True)
     assert not monitor.blind
 
 
 def test_a_run_of_rejects_is_not_blindness(station):
     monitor = Monitor(station.inspector.recipe.settings, 5, set(), print)
     for number in range(6):
-        monitor.see(station.inspect(LINE.part(number, DefectKind.STAIN).pixels), None)
-    assert (monitor.drift.drift.sudden, monitor.blind) == (True, False)
+        monitor.count(rejected := station.inspect(LINE.part(number, DefectKind.STAIN).pixels), production=True)
+        monitor.analyse(rejected, None)
+    assert (monitor.drift.sudden, monitor.blind) == (True, False)
 
 
 def test_one_blurred_picture_among_the_taught_ones_lets_no_others_in(backend, tmp_path):

@@ -65,4 +65,4 @@ def test_the_history_can_be_read_before_its_upgrade_and_goes_on_after_it(home, o
     assert [asdict(part) for part in stored_parts()[:5]] == left
     assert [plant.recorder.as_judged(part).heat is not None for part in stored_parts()[:4]] == [True] * 4
     assert wait_for(lambda: "correction: part 2 (NG): defect no hole" in audit_events())
-    assert plant.lot == "L-2027"
+    assert plant.snapshot.lot == "L-2027"

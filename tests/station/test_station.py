@@ -45,7 +45,7 @@ def test_a_run_of_parts_that_cannot_be_inspected_is_an_alarm_until_one_can_or_a_
     write_parts(share / "wrong again", narrow(6, 7, 8, 9, 10))
     wait_for(lambda: plant.signals().alarm)
     plant.stop()
-    plant.start(plant.source)
+    plant.start(plant.snapshot.source)
     assert (plant.running, plant.signals().alarm) == (True, False)
 
 
@@ -83,7 +83,7 @@ def test_files_wait_while_the_station_is_in_doubt_and_are_judged_after_a_new_sta
     wait_for(lambda: plant.acquisition.latest)
     assert (plant.status().fault, plant.signals().ready, plant.line.next_number) == ("an error", False, 1)
     plant.stop()
-    plant.start(plant.source)
+    plant.start(plant.snapshot.source)
     assert [part.verdict for part in stored_parts(5)] == ["NG"] * 5
 
 
@@ -185,7 +185,7 @@ def test_the_trigger_is_automatic_once_the_empty_belt_has_been_shown(open_statio
     plant.start(SourceChoice.parse("simulated:0"))
     found = [(part.image, part.verdict) for part in stored_parts(3)[:3]]
     assert found == [("simulated 1 (good)", "OK"), ("simulated 2 (chip)", "NG"), ("simulated 3 (good)", "OK")]
-    assert plant.mode == "auto"
+    assert plant.snapshot.mode == "auto"
 
 
 def test_a_new_version_and_a_new_lot_take_over_between_two_parts(open_station):
@@ -199,7 +199,7 @@ def test_a_new_version_and_a_new_lot_take_over_between_two_parts(open_station):
     versions = [part.version for part in stored_parts()]
     assert (plant.acquisition is acquisition, versions == sorted(versions), set(versions)) == (True, True, {1, 2})
     again = open_station()
-    assert (again.lot, again.status().counts.verdicts.total()) == ("4711", len(versions))
+    assert (again.snapshot.lot, again.status().counts.verdicts.total()) == ("4711", len(versions))
 
 
 def test_a_second_station_on_one_folder_is_refused_and_one_on_another_is_not(open_station, monkeypatch, tmp_path):

@@ -32,7 +32,7 @@ def test_a_new_start_does_not_take_the_camera_that_has_moved_up_to_the_number(pc
     picture(station)
     station.stop()
     pc.plug(twin)
-    station.start(station.source)
+    station.start(station.snapshot.source)
     assert "gives no pictures" in wait_for(lambda: station.acquisition.lost)
     pc.plug(twin, ours)
     assert picture(station)[0, 0, 0] == ours.socket

@@ -117,9 +117,9 @@ def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no
     ours = hands.station.recipe
     session.change_settings({"pin": hash_pin("2468")})
     session.access.lock()
-    hands.station.recipe = replace(ours, folder=RecipeFolder(ours.folder.path.with_name("other")))
+    hands.station.use(replace(ours, folder=RecipeFolder(ours.folder.path.with_name("other"))))
     assert (hands.session.approval.replaced_by(proposal), hands.session.approval.needs_pin(proposal)) == ("other", True)
-    hands.station.recipe = ours
+    hands.station.use(ours)
     hands.session.approval.save_and_use(lambda: None, "2468")
     hands.until(lambda: hands.station.recipe.version == 2)
     session.corrections.undo()

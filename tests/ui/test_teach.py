@@ -218,7 +218,10 @@ def test_the_empty_belt_is_shown_and_parts_are_captured_through_the_trigger_that
     numbers = [int(example.name.split()[3]) for example in hands.editor.draft.training_set.good]
     assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     hands.until(lambda: hands.station.status().counts.verdicts["OK"])
-    assert (hands.station.mode, {part.verdict for part in stored_parts(9, purpose="teaching")}) == ("auto", {"FAULT"})
+    assert (hands.station.snapshot.mode, {part.verdict for part in stored_parts(9, purpose="teaching")}) == (
+        "auto",
+        {"FAULT"},
+    )
 
 
 def test_a_cameras_exposure_is_set_on_screen_and_stored_with_the_pictures(hands, monkeypatch):

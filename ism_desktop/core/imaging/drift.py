@@ -14,7 +14,7 @@ from ism_desktop.core.method.limit import SPREAD
 from ism_desktop.core.records import TYPICAL_SCORE, Array, Inspection, Pixels, Verdict
 
 _SIDE_PX, _SEARCH_PX = 48, 7
-_SUDDEN_PARTS, _SLOW_PARTS, _SCORED_PARTS, _HELD_PARTS = 3, 25, 60, 10
+SUDDEN_PARTS, _SLOW_PARTS, _SCORED_PARTS, _HELD_PARTS = 3, 25, 60, 10
 _LEAST_IN_BATCH, _GLARING = 8, 248
 _LEAST_OUTLINES = 0.25
 _CREEP = TYPICAL_SCORE + 0.8 * SPREAD
@@ -135,7 +135,7 @@ class Drift:
     """An alarm, where a slow drift is a warning."""
 
 
-_OUT_OF_FOCUS = Drift(Cause.BLURRED, True)
+OUT_OF_FOCUS = Drift(Cause.BLURRED, True)
 
 
 class DriftWatch:
@@ -150,15 +150,10 @@ class DriftWatch:
         self._blurred = 0
         self.drift: Drift | None = None
 
-    @property
-    def out_of_focus(self) -> bool:
-        """Whether there is an alarm for blur, be it named as that or as a cause that came with it."""
-        return self._blurred >= _SUDDEN_PARTS or self.drift == _OUT_OF_FOCUS
-
-    def refocused(self) -> None:
+    def _refocused(self) -> None:
         """A picture was sharp enough to judge. Unlike the others, the alarm for blur is not held beyond its cause."""
         self._blurred = 0
-        if self.drift == _OUT_OF_FOCUS:
+        if self.drift == OUT_OF_FOCUS:
             self.drift, self._held = None, 0
 
     def see(self, inspection: Inspection) -> None:
@@ -168,7 +163,7 @@ class DriftWatch:
         if inspection.blurred:
             self._blurred += 1
         else:
-            self.refocused()
+            self._refocused()
         if inspection.verdict is Verdict.NG:
             self._rejects += 1
         elif inspection.verdict is Verdict.OK:
@@ -181,11 +176,11 @@ class DriftWatch:
 
     def _diagnose(self) -> Drift | None:
         values = np.array(self._values)
-        if len(values) >= _SUDDEN_PARTS:
-            latest = values[-_SUDDEN_PARTS:]
+        if len(values) >= SUDDEN_PARTS:
+            latest = values[-SUDDEN_PARTS:]
             fallen, risen = latest < self._lowest - 2 * _MARGINS, latest > self._highest + 2 * _MARGINS
             # Blur is an alarm only where the pictures can no longer be judged, so that no part passes under it.
-            fallen[:, _FOCUS] = self._blurred >= _SUDDEN_PARTS
+            fallen[:, _FOCUS] = self._blurred >= SUDDEN_PARTS
             if sudden := _cause(fallen.all(axis=0), risen.all(axis=0)):
                 return Drift(sudden, True)
         if self._rejects >= self._rejects_in_a_row:

@@ -42,7 +42,7 @@ class TeachingCamera:
 
     @property
     def source(self) -> SourceChoice | None:
-        source = self._station.source if self._station.running else self._station.settings.source
+        source = self._station.snapshot.source if self._station.running else self._station.settings.source
         return None if source is None or source.kind in (SourceKind.FOLDER, SourceKind.REPLAY) else source
 
     @property
@@ -71,7 +71,7 @@ class TeachingCamera:
 
     @property
     def triggered(self) -> bool:
-        return self.acquisition is not None and self._station.mode not in (TriggerMode.EVERY, TriggerMode.KEY)
+        return self.acquisition is not None and self._station.snapshot.mode not in (TriggerMode.EVERY, TriggerMode.KEY)
 
     def choose(self, source: SourceChoice) -> None:
         if source != self.source:
@@ -82,7 +82,7 @@ class TeachingCamera:
     def turn(self, on: bool) -> None:
         if on and self.source is None:
             raise Refusal(tr("Choose a camera in step 1 first."))
-        if not on and self._station.purpose is Purpose.TEACHING:
+        if not on and self._station.snapshot.purpose is Purpose.TEACHING:
             self._station.stop()
         self.on, self._opened_for, self.collecting, self._awaiting_empty = on, None, None, None
 
@@ -125,11 +125,11 @@ class TeachingCamera:
     def poll(self) -> None:
         self._store_resolution()
         station, training_set = self._station, self._editor.draft.training_set
-        waiting = station.captured
+        waiting = station.delivery.captured
         if self.collecting is None or not self.triggered:
-            station.captured = None
+            station.delivery.captured = None
         elif waiting is None:
-            station.captured = deque(maxlen=_WAITING_PICTURES)
+            station.delivery.captured = deque(maxlen=_WAITING_PICTURES)
         elif waiting and not self._services.files.jobs:
             self._keep(self.collecting, [waiting.popleft() for _ in range(len(waiting))])
         if acquisition := self._awaiting_empty:
