@@ -12,7 +12,8 @@ from ism_desktop.core.tracking.belt import Belt, Blob
 
 _LONGEST_PX, _MARGIN_PX = 224, 3
 _SAME_LANE_PX, _SAME_AREA = 1.2, 0.1
-_NOISE_GREYS, _EDGE_SHARE = 5, 0.15
+_NOISE_GREYS, _EDGE_SHARE = 5, 0.3
+_GLARING = 235
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,11 @@ def looks_the_same(belt: Belt, earlier: Portrait, blob: Blob, pixels: Pixels) ->
         return False
     new = warp(new, offset, size_of(new))
     wide = (max(old.shape) // 4 | 1,) * 2
-    new = new * (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
+    gain = (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
+    glaring, new = np.maximum(old, new) > _GLARING, new * gain
     tolerance = _NOISE_GREYS + _EDGE_SHARE * cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    # Glare is clipped, so it has not followed the lamp.
+    tolerance += glaring * abs(gain - 1) * 2 * _GLARING
     # The belt shows around the thing and through its holes, and need not be the same piece of belt.
     ground = np.median(np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]]), axis=0)
     tolerance[abs(old - ground).max(axis=2) < belt.contrast] += belt.contrast
