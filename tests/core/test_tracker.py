@@ -250,3 +250,13 @@ def test_an_empty_belt_gives_no_result(kind):
     good = cv2.rectangle(picture(0), (80, 40), (120, 80), 250, cv2.FILLED)
     tracker = PartTracker(learn_belt([picture(0) for _ in range(6)], good=[good]))
     assert [found for n in range(100) for found in tracker.see(Frame("", picture(n), taken_at=n / 30))] == []
+
+
+def test_a_part_that_comes_in_by_a_corner_is_no_fragment():
+    corner, nose = scene((1, 78, 4, 4)), scene((1, 52, 4, 56))
+    assert events([corner, nose, *(scene((x, 52, 30, 56)) for x in range(0, 240, 8))]) == ["part"]
+
+
+def test_a_part_with_glare_is_known_again_under_a_flickering_lamp():
+    plate = Simulation(5).plate(135)
+    assert plate_events(*[(plate, IN_AND_BACK)] * 8) == [plate.name]

@@ -131,5 +131,7 @@ def _advance(trace: _Trace, blob: Blob) -> None:
     if (steady or creeping) and not sliver:
         trace.way += blob.centre - trace.blob.centre
     if blob.plain and trace.blob.plain:
-        trace.plain_way += blob.centre - trace.blob.centre
+        # As more of a part comes in over the edge, its centre moves by growing.
+        grown = (abs(blob.sides - trace.blob.sides) > abs(step)) & bool(blob.edges & trace.blob.edges)
+        trace.plain_way += (blob.centre - trace.blob.centre) * ~grown
     trace.blob, trace.step, trace.unseen = blob, step, 0
