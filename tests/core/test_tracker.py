@@ -11,7 +11,7 @@ from ism_desktop.core.records import Frame
 from ism_desktop.core.tracking.belt import learn_belt
 from ism_desktop.core.tracking.tracker import PartTracker
 from ism_desktop.devices.simulator.conveyor import STEP_PX, Conveyor
-from ism_desktop.devices.simulator.plates import DefectKind, ForegroundDetector, Simulation, photograph
+from ism_desktop.devices.simulator.plates import DefectKind, Exposure, Simulation, photograph
 from tests.support import needs_shared
 
 RANDOM = np.random.default_rng(0)
@@ -138,7 +138,7 @@ def plate_events(*rides):
     frames = (
         Frame(
             plates[0][0].name if plates else "",
-            photograph(plates, ForegroundDetector.drawn(random, 0.3)),
+            photograph(plates, Exposure.drawn(random, 0.3)),
             taken_at=number / 30,
         )
         for number, plates in enumerate(scenes)
@@ -216,7 +216,7 @@ def test_each_plate_that_shows_only_in_patches_has_a_fault(shade):
     random, tracker = np.random.default_rng(0), PartTracker(plate_belt())
     for plate in map(belt_coloured, map(PLATES.plate, range(3))):
         shaded = replace(plate, colours=plate.colours * np.float32(shade))
-        frames = (Frame("", photograph([(shaded, along)], ForegroundDetector.drawn(random, 0.3))) for along in THROUGH)
+        frames = (Frame("", photograph([(shaded, along)], Exposure.drawn(random, 0.3))) for along in THROUGH)
         assert {bool(found.fault) for frame in frames for found in tracker.see(frame)} == {True}
 
 
