@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QWidget
 
+from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.session.session import Session
 from ism_desktop.ui import theme
 from ism_desktop.ui.choosers import Question
@@ -139,6 +140,13 @@ class Hands:
         self.choose(folder)
         self.until(lambda: self.editor.draft.training_set is not before)
         self.window.refresh()
+
+    def watch(self, folder):
+        """Start on a new folder, and wait until files that come are live parts."""
+        folder.mkdir()
+        self.session.start(SourceChoice(SourceKind.FOLDER, str(folder)))
+        self.until(lambda: self.station.acquisition.well)
+        return folder
 
     def select(self, view, row):
         index = view.model().index(row, 0)

@@ -1,3 +1,4 @@
+import shutil
 import sys
 import time
 from dataclasses import replace
@@ -89,9 +90,11 @@ def test_a_replay_judges_a_folder_again_and_tells_no_plc(on_line, parts):
     assert [part.image for part in stored_parts()].count(str(parts.new_bad / "chip 0.png")) == 2
 
 
-def test_every_reject_is_named_until_it_is_acknowledged_and_a_setting_that_cannot_run_is_not_saved(on_line, parts):
+def test_every_reject_is_named_until_it_is_acknowledged_and_a_setting_that_cannot_run_is_not_saved(
+    on_line, parts, tmp_path
+):
     hands = on_line
-    hands.session.start(SourceChoice(SourceKind.FOLDER, str(parts.bad)))
+    shutil.copytree(parts.bad, hands.watch(tmp_path / "in"), dirs_exist_ok=True)
     hands.told("Several parts in a row")
     hands.key("F8")
     hands.told("off the line: 1, 2, 3, 4, 5")
@@ -129,7 +132,7 @@ def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no
 
 def test_review_says_why_a_part_is_a_fault_and_undoes_the_part_on_show(on_line, tmp_path):
     hands, pixels = on_line, Simulation(3).part(0).pixels
-    hands.session.start(SourceChoice(SourceKind.FOLDER, str(write_parts(tmp_path / "in", [pixels, pixels[:, :400]]))))
+    write_parts(hands.watch(tmp_path / "in"), [pixels, pixels[:, :400]])
     stored_parts(2)
     hands.go("review")
     review = hands.review
