@@ -24,6 +24,7 @@ import psutil
 
 import ism_desktop
 from ism_desktop.core.imaging.drift import DriftWatch
+from ism_desktop.core.link_kinds import ModbusSettings
 from ism_desktop.core.records import Box, Coding, Frame
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.core.tracking.belt import learn_belt
@@ -39,7 +40,7 @@ from ism_desktop.storage.history.database import history_folder, reading
 from ism_desktop.storage.history.queries import Filter
 from ism_desktop.storage.listing import find_pictures
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
-from ism_desktop.storage.settings import ModbusSettings, StationSettings, read_settings
+from ism_desktop.storage.settings import StationSettings, read_settings
 from tests.rigs.peers import CLOCK, HOST, H264Camera, MjpegCamera, Plc, free_port
 from tests.support import ROOT, SHARED, encoded, wait_for, write_parts
 
@@ -231,7 +232,8 @@ _SAVER = """
 import sys
 from pathlib import Path
 from ism_desktop.storage.recipes import RecipeFolder
-from ism_desktop.storage.settings import StationSettings, write_settings
+from ism_desktop.storage.settings import StationSettings
+from ism_desktop.storage.settings import write_settings
 source, target = RecipeFolder(Path(sys.argv[1])), RecipeFolder(Path(sys.argv[2]))
 recipe, lesson = source.load(1), source.load_lesson(1)
 sys.stdin.readline()

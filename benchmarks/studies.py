@@ -24,6 +24,7 @@ from ism_desktop.inspection.backend import open_backend
 from ism_desktop.teaching import advice, training_sets
 from ism_desktop.teaching.features import example_pixels
 from ism_desktop.teaching.teacher import Teacher
+from tests.rigs.spoiled import SPOILERS
 from tests.support import save, tarnished, write_parts
 
 KINDS = list(DefectKind)
@@ -180,8 +181,24 @@ def speck(teacher, work, _):
         )
 
 
+def poor_pictures(teacher, work, sets):
+    """With 40 good pictures taught: the defects that are NG when sharp, and how many of them pass when spoiled."""
+    for folder in sets:
+        good = gathered(folder / "train/good")
+        inspector = teacher.teach(TrainingSet(good[:40])).inspector
+        unseen = good[40:] + gathered(folder / "test/good")
+        faults = sum(inspector.inspect(Frame("", example_pixels(each))).verdict == "FAULT" for each in unseen)
+        defects = [example_pixels(each) for each in gathered(folder / "test") if not each.name.startswith("good/")]
+        verdicts = [inspector.inspect(Frame("", pixels)).verdict for pixels in defects]
+        caught = [pixels for pixels, verdict in zip(defects, verdicts, strict=True) if verdict == "NG"]
+        print(f"{folder.name}: FAULT for {faults} of {len(unseen)} good pictures", end=" ")
+        print(f"and {verdicts.count('FAULT')} of {len(defects)} sharp defects; {len(caught)} are NG")
+        for name, spoil in SPOILERS.items():
+            print(f"  {name}: {sum(inspector.inspect(Frame('', spoil(each))).verdict == 'OK' for each in caught)} pass")
+
+
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (bounds, moved, one_kind, new_batch, unsorted, speck)}
+    studies = {study.__name__: study for study in (bounds, moved, one_kind, new_batch, unsorted, speck, poor_pictures)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=studies)
     parser.add_argument("sets", nargs="*", type=Path)

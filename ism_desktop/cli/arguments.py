@@ -8,6 +8,7 @@ from pathlib import Path
 from ism_desktop.cli.discretion import DiscreetParser
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.imaging.preprocessing import MAX_DETAIL
+from ism_desktop.core.link_kinds import LINK_KINDS
 from ism_desktop.core.method.limit import LimitRule
 from ism_desktop.core.part_result import Correction, Purpose
 from ism_desktop.core.records import Box, Verdict
@@ -82,8 +83,8 @@ def _add_running_flags(run: argparse.ArgumentParser) -> None:
     run.add_argument("--trigger", type=_trigger, choices=TriggerMode, help="what makes a picture a part")
     delay = "from a key or PLC trigger to its picture; it must cover a network camera's own delay"
     run.add_argument("--trigger-delay-ms", type=int, metavar="MS", help=delay)
-    run.add_argument("--modbus", metavar="HOST:PORT", help="serve Modbus TCP here")
-    run.add_argument("--opcua", metavar="HOST:PORT", help="serve OPC UA here")
+    for kind in (kind for kind in LINK_KINDS if kind.serves_plc):
+        run.add_argument(f"--{kind.name}", metavar="HOST:PORT", help=f"serve {kind.title} here")
     run.add_argument("--csv", type=Path, metavar="OUT", help="add each part to this table instead of printing it")
     run.add_argument("--max-parts", type=_positive, metavar="N", help="stop after so many")
     run.add_argument("--lot", metavar="TEXT", help="book the parts under this lot")

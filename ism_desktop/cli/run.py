@@ -12,10 +12,11 @@ from dataclasses import replace
 from ism_desktop.cli.console import check_output, open_recipe
 from ism_desktop.cli.reporter import Reporter
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.link_kinds import LOOPBACK, PLC_LINKS
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.devices.plc_links.server import PlcServer
-from ism_desktop.station.links import PLC_LINKS, require_links
+from ism_desktop.station.links import require_links
 from ism_desktop.station.station import Station
 from ism_desktop.station.status import LineState, Notice
 from ism_desktop.storage.history.rows import TABLE_COLUMNS
@@ -83,7 +84,7 @@ def _settings(options: argparse.Namespace) -> StationSettings:
     for name in PLC_LINKS:
         if address := getattr(options, name):
             host, _, port = address.rpartition(":")
-            host = host.strip("[]") or "127.0.0.1"
+            host = host.strip("[]") or LOOPBACK
             settings = changed(settings, {f"{name}.on": True, f"{name}.host": host, f"{name}.port": port})
     require_links(settings)
     return settings
@@ -91,9 +92,9 @@ def _settings(options: argparse.Namespace) -> StationSettings:
 
 def _link(station: Station) -> None:
     station.apply()
-    for output in station.links.open.values():
-        if isinstance(output, PlcServer) and output.tried.wait(30) and not output.listening:
-            raise Refusal(output.fault)
+    for link in station.links.open.values():
+        if isinstance(link, PlcServer) and link.tried.wait(30) and not link.listening:
+            raise Refusal(link.fault)
 
 
 def _attend(station: Station, report: Reporter, stop: threading.Event) -> None:

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.link_kinds import FILE_SETTINGS
 from ism_desktop.core.passwords import holds_login, looks_like_address
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.station.recording.recorder import Recorder
@@ -65,11 +66,11 @@ def _value(name: str, text: str, current: object) -> object:
         return text.lower() or None
     if name.startswith("recipes.") and text:
         RecipeFolder(Path(text)).latest()
-    return str(Path(text).absolute()) if text and name.startswith(("recipes.", "mqtt.ca_file")) else text
+    return str(Path(text).absolute()) if text and name.startswith(("recipes.", *FILE_SETTINGS)) else text
 
 
 def _is_address(name: str, text: str) -> bool:
-    if name.startswith(("recipes.", "mqtt.ca_file")):
+    if name.startswith(("recipes.", *FILE_SETTINGS)):
         return looks_like_address(text) and not Path(text).exists()
     # Only where the choices are few is a wrong one repeated.
     return holds_login(text) or (name in ("trigger", "language") and ("@" in text or looks_like_address(text)))

@@ -4,14 +4,13 @@ from importlib.util import find_spec
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import LINK_KINDS
 
 _MODULES = {
     "basler": "pypylon",
     "genicam": "harvesters",
-    "modbus": "pymodbus",
-    "opcua": "asyncua",
-    "mqtt": "paho",
     "paper": "piqp",
+    **{kind.name: kind.library for kind in LINK_KINDS},
 }
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import PLC_LINKS
 from ism_desktop.core.part_result import Purpose
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import clock
@@ -22,7 +23,6 @@ from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.teach.editor import Editor
 from ism_desktop.session.teach.teaching_camera import TeachingCamera
 from ism_desktop.session.worker import Job
-from ism_desktop.station.links import PLC_LINKS
 from ism_desktop.station.reporting import INCIDENT
 from ism_desktop.station.status import Status
 from ism_desktop.storage import captures, window_state

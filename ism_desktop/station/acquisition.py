@@ -20,7 +20,7 @@ _RETRIES_S = (0.2, 0.5, 1.0, 2.0)
 
 
 class Acquisition:
-    """`note` hears of each outage and each return. `after` is the feed before, which may still hold the camera."""
+    """`note` hears of each outage and each return. `after` is the one before, which may still hold the camera."""
 
     def __init__(self, trigger: Trigger, note: Callable[[str, str], None], after: "Acquisition | None" = None) -> None:
         self.trigger, self._note, self._after = trigger, note, after

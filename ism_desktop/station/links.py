@@ -1,45 +1,31 @@
-"""The outputs that the settings switch on."""
+"""The links that the settings switch on."""
 
-from collections.abc import Callable
+import importlib
 from dataclasses import dataclass
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.extras import require
+from ism_desktop.core.link_kinds import LINK_KINDS, LinkKind
 from ism_desktop.core.part_result import Part
+from ism_desktop.devices import plc_links
 from ism_desktop.devices.plc_links import Control, Link
-from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.settings import StationSettings
-
-PLC_LINKS = ("modbus", "opcua")
-LINKS = (*PLC_LINKS, "mqtt")
 
 
 def require_links(settings: StationSettings) -> list[str]:
     """Those that are switched on. Raises `Refusal` if one's library is missing."""
-    for name in (names := [name for name in LINKS if getattr(settings, name).on]):
+    for name in (names := [kind.name for kind in LINK_KINDS if settings.link(kind).on]):
         require(name)
     return names
 
 
-def _modbus(control: Control, settings: StationSettings) -> Link:
-    from ism_desktop.devices.plc_links.modbus import ModbusLink
-
-    return ModbusLink(control, settings.modbus.host, settings.modbus.port, settings.plc_timeout_s)
-
-
-def _opcua(control: Control, settings: StationSettings) -> Link:
-    from ism_desktop.devices.plc_links.opcua.server import OpcUaLink
-
-    return OpcUaLink(control, settings.opcua, settings.plc_timeout_s, data_folder() / "opcua")
-
-
-def _mqtt(control: Control, settings: StationSettings) -> Link:
-    from ism_desktop.devices.plc_links.mqtt import MqttLink
-
-    return MqttLink(control, settings.mqtt, settings.name)
-
-
-_OPENERS: dict[str, Callable[[Control, StationSettings], Link]] = {"modbus": _modbus, "opcua": _opcua, "mqtt": _mqtt}
+def _open(kind: LinkKind, control: Control, settings: StationSettings) -> Link:
+    try:
+        require(kind.name)
+        link: Link = importlib.import_module(f"{plc_links.__name__}.{kind.name}").open_link(control, settings)
+    except Refusal as error:
+        return _Broken(str(error))
+    return link
 
 
 @dataclass(frozen=True)
@@ -67,20 +53,15 @@ class Links:
 
     def follow(self, settings: StationSettings) -> None:
         """A link whose settings have not changed stays up."""
-        for name, opener in _OPENERS.items():
-            own = getattr(settings, name)
-            wanted = (own, settings.plc_timeout_s if name in PLC_LINKS else settings.name) if own.on else None
+        for kind in LINK_KINDS:
+            name, own = kind.name, settings.link(kind)
+            wanted = (own, settings.plc_timeout_s if kind.serves_plc else settings.name) if own.on else None
             if wanted == self._opened_with.get(name):
                 continue
             self._close(name)
             self._opened_with[name] = wanted
             if wanted:
-                try:
-                    require(name)
-                    output = opener(self._control, settings)
-                except Refusal as error:
-                    output = _Broken(str(error))
-                self.open = self.open | {name: output}
+                self.open = self.open | {name: _open(kind, self._control, settings)}
 
     def close(self) -> None:
         for name in self.open:
@@ -88,6 +69,6 @@ class Links:
         self._opened_with = {}
 
     def _close(self, name: str) -> None:
-        if output := self.open.get(name):
+        if link := self.open.get(name):
             self.open = {other: each for other, each in self.open.items() if other != name}
-            output.close()
+            link.close()

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import PLC_LINKS
 from ism_desktop.core.part_result import Purpose
 from ism_desktop.core.records import Verdict, clock
 from ism_desktop.core.source_choice import SourceKind
 from ism_desktop.devices.plc_links import Signals
 from ism_desktop.station.camera_notices import overruled, refusals
 from ism_desktop.station.line import Line
-from ism_desktop.station.links import PLC_LINKS, Links
+from ism_desktop.station.links import Links
 from ism_desktop.station.recording.recorder import Recorder
 from ism_desktop.station.snapshot import RunState, Snapshot
 from ism_desktop.station.status import LineState, Notice, Severity, Status

@@ -12,44 +12,19 @@ from msgspec import Meta
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import (
+    LINK_KINDS,
+    LinkKind,
+    LinkSettings,
+    ModbusSettings,
+    MqttSettings,
+    OpcUaSettings,
+    Topic,
+)
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.storage.documents import Damaged, read_document, write_document
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.portable_paths import portable, resolved
-
-LOOPBACK = "127.0.0.1"
-_Port = Annotated[int, Meta(ge=1, le=65535)]
-_Host = Annotated[str, Meta(pattern=r"^[\w.:-]{1,253}$")]
-_Topic = Annotated[str, Meta(pattern=r"^[^#+\x00-\x1f]{1,100}$")]
-
-
-@dataclass(frozen=True)
-class ModbusSettings:
-    on: bool = False
-    host: _Host = LOOPBACK
-    port: _Port = 5020
-
-
-@dataclass(frozen=True)
-class OpcUaSettings:
-    on: bool = False
-    host: _Host = LOOPBACK
-    port: _Port = 4840
-    encrypted: bool = False
-    user: str = ""
-    password: str = field(default="", repr=False)
-
-
-@dataclass(frozen=True)
-class MqttSettings:
-    on: bool = False
-    host: _Host = LOOPBACK
-    port: _Port = 1883
-    topic: _Topic = "ism"
-    encrypted: bool = False
-    ca_file: str = ""
-    user: str = ""
-    password: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -61,7 +36,7 @@ class Retention:
 
 @dataclass(frozen=True)
 class StationSettings:
-    name: _Topic = field(default_factory=socket.gethostname)
+    name: Topic = field(default_factory=socket.gethostname)
     source: SourceChoice | None = None
     trigger: TriggerMode | None = None
     """None: automatic if the recipe has been shown the empty belt, else every frame."""
@@ -89,8 +64,12 @@ class StationSettings:
 
     def __post_init__(self) -> None:
         _ = self.shift_starts
-        if any(link.host.count(":") == 1 for link in (self.modbus, self.opcua, self.mqtt)):
+        if any(link.host.count(":") == 1 for link in map(self.link, LINK_KINDS)):
             raise ValueError(tr("give the host alone, since the port has its own setting"))
+
+    def link(self, kind: LinkKind) -> LinkSettings:
+        settings: LinkSettings = getattr(self, kind.name)
+        return settings
 
     def number_of(self, recipe: Path) -> int:
         """By which a PLC selects it, or 0."""
@@ -102,7 +81,7 @@ class StationSettings:
         mode = self.trigger or (TriggerMode.AUTO if belt_shown else TriggerMode.EVERY)
         if mode not in source.triggers:
             raise Refusal(tr("{} has no hardware trigger. Choose another trigger.").format(source.label))
-        if mode is TriggerMode.PLC and not (self.modbus.on or self.opcua.on):
+        if mode is TriggerMode.PLC and not any(self.link(kind).on for kind in LINK_KINDS if kind.serves_plc):
             raise Refusal(tr("The PLC cannot trigger, since no link to it is on. Switch on Modbus or OPC UA."))
         if mode.on_request and source.kind is SourceKind.STREAM and not self.trigger_delay_ms:
             raise Refusal(
@@ -149,12 +128,15 @@ def write_settings(settings: StationSettings) -> None:
 
 
 def _with_paths(settings: StationSettings, convert: Callable[[Path], Path]) -> StationSettings:
-    source, mqtt = settings.source, settings.mqtt
+    source, links = settings.source, dict[str, Any]()
     if source and source.kind in (SourceKind.FOLDER, SourceKind.VIDEO):
         source = replace(source, address=str(convert(Path(source.address))))
-    mqtt = replace(mqtt, ca_file=mqtt.ca_file and str(convert(Path(mqtt.ca_file))))
+    for kind in LINK_KINDS:
+        files: dict[str, Any] = {name: getattr(settings.link(kind), name) for name in kind.files}
+        files |= {name: str(convert(Path(path))) for name, path in files.items() if path}
+        links[kind.name] = replace(settings.link(kind), **files)
     recipes = {number: str(convert(Path(folder))) for number, folder in settings.recipes.items()}
-    return replace(settings, source=source, mqtt=mqtt, recipes=recipes)
+    return replace(settings, source=source, recipes=recipes, **links)
 
 
 def dotted(settings: StationSettings) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from ism_desktop.storage.settings import MqttSettings
+from ism_desktop.core.link_kinds import MqttSettings
 from tests.rigs.peers import HOST, free_port, running
 from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
 from tests.support import wait_for

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ism_desktop.storage.settings import OpcUaSettings
+from ism_desktop.core.link_kinds import OpcUaSettings
 from tests.rigs.peers import HOST, free_port
 from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
 

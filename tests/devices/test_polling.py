@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
+from ism_desktop.core.link_kinds import OpcUaSettings
 from ism_desktop.devices.plc_links.handshake import Handshake
-from ism_desktop.storage.settings import OpcUaSettings
 from tests.rigs.peers import HOST, free_port
 from tests.rigs.scripted_station import TAG_OFFSET, ScriptedStation
 

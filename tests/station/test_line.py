@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -17,9 +16,11 @@ from ism_desktop.inspection.inspector import Inspector
 from ism_desktop.station import acquisition as acquisitions
 from ism_desktop.station.acquisition import Acquisition
 from ism_desktop.station.line import InspectionContext, Line
+from ism_desktop.station.triggers import streaming
 from ism_desktop.station.triggers.base import Timing, Trigger
 from ism_desktop.station.triggers.on_request import ByPlc
 from ism_desktop.station.triggers.streaming import Automatic, EveryFrame
+from tests.rigs.clock import HandClock
 from tests.support import wait_for
 
 GOOD, BAD = (Frame("", Simulation(20).part(1, kind).pixels) for kind in (None, DefectKind.CHIP))
@@ -111,14 +112,14 @@ def test_a_camera_that_falls_silent_is_a_fault(rig, monkeypatch):
     release.set()
 
 
-def test_a_gap_in_the_pictures_is_a_fault_under_the_automatic_trigger_and_a_resting_part_is_not_judged_again(rig):
-    line = Conveyor(0)
+def test_a_gap_in_the_pictures_is_a_fault_and_a_resting_part_is_not_judged_again(rig, monkeypatch):
+    line, time = Conveyor(0), HandClock(monkeypatch, streaming)
     belt = learn_belt([line.frame(0, 0).pixels for _ in range(6)])
     trigger = Automatic(rig.line, Scripted(live=True), InspectionContext(rig.inspector), Timing(30), belt)
     frames = [line.frame(line.centred_at(1), number / 10) for number in range(20)]
     for number, frame in enumerate(frames):
         trigger.see(frame)
-        time.sleep(0.7 if number == 9 else 0.1)
+        time.now += 0.7 if number == 9 else 0.1
     assert rig.verdicts() == ["OK", "FAULT"]
 
 
@@ -126,7 +127,8 @@ def test_wired_triggers_that_come_too_fast_are_overruns_and_inherit_no_pass(rig)
     trigger = rig.trigger(Trigger)
     for number in range(300):
         trigger.see(replace(BAD if number % 2 else GOOD, name=str(number)))
-        time.sleep(0.05 if number % 50 == 0 else 0)
+        if number % 50 == 0:
+            wait_for(lambda: not rig.line.busy)
     verdicts = rig.verdicts()
     assert (len(verdicts), set(verdicts)) == (300, {"OK", "NG", "FAULT"})
     assert all(verdict in ("FAULT", "NG" if number % 2 else "OK") for number, verdict in enumerate(verdicts))

@@ -90,9 +90,7 @@ def test_a_replay_judges_a_folder_again_and_tells_no_plc(on_line, parts):
     assert [part.image for part in stored_parts()].count(str(parts.new_bad / "chip 0.png")) == 2
 
 
-def test_every_reject_is_named_until_it_is_acknowledged_and_a_setting_that_cannot_run_is_not_saved(
-    on_line, parts, tmp_path
-):
+def test_every_reject_is_named_until_acknowledged_and_a_setting_that_cannot_run_is_not_saved(on_line, parts, tmp_path):
     hands = on_line
     shutil.copytree(parts.bad, hands.watch(tmp_path / "in"), dirs_exist_ok=True)
     hands.told("Several parts in a row")

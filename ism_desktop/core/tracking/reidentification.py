@@ -51,12 +51,14 @@ def looks_the_same(belt: Belt, earlier: Portrait, blob: Blob, pixels: Pixels) ->
     if abs(blob.area / earlier.blob.area - 1) > _SAME_AREA:
         return False
     now = portray(belt, blob, pixels, earlier)
+    old: Array
+    new: Array
     old, new = (cv2.GaussianBlur(each.pixels.astype(np.float32), (0, 0), 1) for each in (earlier, now))
     if (offset := _offset(to_grey(old), to_grey(new))) is None:
         return False
     new = warp(new, offset, size_of(new))
     wide = (max(old.shape) // 4 | 1,) * 2
-    gain = (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
+    gain: Array = (cv2.blur(old, wide) + 1) / (cv2.blur(new, wide) + 1)
     glaring, new = np.maximum(old, new) > _GLARING, new * gain
     tolerance = _NOISE_GREYS + _EDGE_SHARE * cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     # Glare is clipped, so it has not followed the lamp.

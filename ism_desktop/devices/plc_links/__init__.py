@@ -1,4 +1,4 @@
-"""Where results go."""
+"""Where verdicts go: to a PLC over Modbus or OPC UA, and to an MQTT broker."""
 
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -42,7 +42,7 @@ def no_pass(part: Part, reason: str = "") -> Part:
 
 
 class Control(Protocol):
-    """What an output may ask of the station, from any thread. Nothing here waits."""
+    """What a link may ask of the station, from any thread. Nothing here waits for a disk or for an analysis."""
 
     def signals(self) -> Signals: ...
 

@@ -19,7 +19,7 @@ RESULT_FIELDS = PASS_FIELDS | PART_FIELDS | {"score", "limit", "ng", "fault", "r
 
 @dataclass(frozen=True)
 class Commands:
-    """What the PLC writes. The flags are in the order of their bits."""
+    """What the PLC writes."""
 
     trigger_enable: bool = False
     trigger: bool = False
@@ -34,7 +34,7 @@ class Commands:
 
 @dataclass(frozen=True)
 class Report:
-    """What the PLC reads. The flags are in the order of their bits, and a result's data come before them."""
+    """What the PLC reads."""
 
     heartbeat: int
     recipe_number: int

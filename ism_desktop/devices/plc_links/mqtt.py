@@ -11,11 +11,12 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import MqttSettings
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import clock
-from ism_desktop.devices.plc_links import Control, Signals, no_pass
+from ism_desktop.devices.plc_links import Control, Link, Signals, no_pass
 from ism_desktop.storage.history.rows import iso_time
-from ism_desktop.storage.settings import MqttSettings
+from ism_desktop.storage.settings import StationSettings
 
 _QUEUED, _KEEPALIVE_S, _STATUS_S, _LOOK_S, _GRACE_S = 1000, 10, 5.0, 0.25, 3.0
 _OFFLINE = json.dumps({"online": False})
@@ -103,3 +104,7 @@ class MqttLink:
                 farewell.wait_for_publish(0.5)
         self._client.disconnect()
         self._client.loop_stop()
+
+
+def open_link(control: Control, settings: StationSettings) -> Link:
+    return MqttLink(control, settings.mqtt, settings.name)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import LINK_KINDS
 from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.ui.controls import Action, toggle
@@ -25,9 +26,7 @@ class SetupScreen(Screen):
         titled: dict[str, tuple[str, Screen]] = {
             "recipes": (tr("Recipes"), self.recipes),
             "camera": (tr("Camera and trigger"), pages.camera_page(session)),
-            "modbus": ("Modbus", pages.modbus_page(session)),
-            "opcua": ("OPC UA", pages.opcua_page(session)),
-            "mqtt": ("MQTT", pages.mqtt_page(session)),
+            **{kind.name: (kind.title, pages.link_page(session, kind)) for kind in LINK_KINDS},
             "history": (tr("History"), pages.history_page(session)),
             "station": (tr("This station"), pages.station_page(session)),
             "log": (tr("Log"), LogPage(session)),

@@ -2,6 +2,7 @@
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.link_kinds import LinkKind
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.session.access import hash_pin
 from ism_desktop.session.connection_tests import measure_delay
@@ -74,38 +75,9 @@ def camera_page(session: Session) -> Form:
     return _CameraForm(session, hint, settings, tests)
 
 
-def _link(name: str, host: str) -> list[Setting]:
-    return [
-        Setting(f"{name}.on", tr("Switched on")),
-        Setting(f"{name}.host", host),
-        Setting(f"{name}.port", tr("Port")),
-    ]
-
-
-def _login(name: str) -> list[Setting]:
-    titles = {"encrypted": tr("Encrypted"), "user": tr("User"), "password": tr("Password")}
-    return [Setting(f"{name}.{setting}", title) for setting, title in titles.items()]
-
-
-def _plc_page(session: Session, name: str, login: list[Setting]) -> Form:
-    silence = Setting("plc_timeout_s", tr("The PLC counts as lost after, s"))
-    hint = tr("With 127.0.0.1 only this PC can connect. For a PLC, give this PC's address in the machine's network.")
-    return Form(session, hint, [*_link(name, tr("This PC's address")), silence, *login], {name: tr("Test the link")})
-
-
-def modbus_page(session: Session) -> Form:
-    return _plc_page(session, "modbus", [])
-
-
-def opcua_page(session: Session) -> Form:
-    return _plc_page(session, "opcua", _login("opcua"))
-
-
-def mqtt_page(session: Session) -> Form:
-    topic, authority = Setting("mqtt.topic", tr("Topic")), Setting("mqtt.ca_file", tr("Certificate file"))
-    settings = [*_link("mqtt", tr("Broker's address")), topic, *_login("mqtt"), authority]
-    hint = tr("Each result is sent to the broker under the topic and this station's name.")
-    return Form(session, hint, settings, {"mqtt": tr("Test the link")})
+def link_page(session: Session, kind: LinkKind) -> Form:
+    settings = [Setting(name, title) for name, title in kind.labels().items()]
+    return Form(session, kind.hint(), settings, {kind.name: tr("Test the link")})
 
 
 def history_page(session: Session) -> Form:

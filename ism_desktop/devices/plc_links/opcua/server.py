@@ -10,13 +10,13 @@ from pathlib import Path
 from asyncua import Server, ua
 from asyncua.crypto.permission_rules import User, UserRole
 
+from ism_desktop.core.link_kinds import OpcUaSettings
 from ism_desktop.devices.plc_links import Control
 from ism_desktop.devices.plc_links.opcua.certificate import Certificate, application_uri, provide_certificate
 from ism_desktop.devices.plc_links.opcua.client_session import ClientSession, Shared
 from ism_desktop.devices.plc_links.opcua.nodes import Nodes
 from ism_desktop.devices.plc_links.opcua.subscribers import Subscribers
 from ism_desktop.devices.plc_links.server import PlcServer
-from ism_desktop.storage.settings import OpcUaSettings
 
 _ENCRYPTED = [
     ua.SecurityPolicyType.Basic256Sha256_SignAndEncrypt,
