@@ -35,6 +35,7 @@ class Recorder:
         """Each with whether it has a picture."""
         self._unsaved: deque[tuple[Part, bool]] = deque(maxlen=_HELD)
         self._changes: deque[_Change] = deque(maxlen=_HELD)
+        self._unlogged: deque[str] = deque(maxlen=_HELD)
         self.ledger = FileLedger(self.folder, self._forget_files)
         self._failure, self._low, self._dropping = "", False, False
         self._dropped, self._dropped_at = 0, -_ALARM_S
@@ -81,7 +82,7 @@ class Recorder:
     def note(self, event: str, detail: str = "", who: str = "") -> None:
         """Into the audit log."""
         now = time.time()
-        logging.getLogger(__name__).info("%s: %s", event, detail)
+        self._unlogged.append(f"{event}: {detail}")  # The log is a file too, and the caller may be the PLC's thread.
         self.change(lambda history: history.note(now, who or account(), event, detail))
 
     def close_incident(self) -> None:
@@ -129,6 +130,8 @@ class Recorder:
     def _turn(self) -> bool:
         """Rows first, then a few pictures and a batch of tidying. Says whether there is more to do."""
         self._turned_at, changes = clock(), len(self._changes)
+        while self._unlogged:
+            logging.getLogger(__name__).info("%s", self._unlogged.popleft())
         fresh = [self._incoming.popleft() for _ in range(len(self._incoming))]
         self._unsaved += fresh
         self.keeper.numbers.reached(self._next_number, self.keeper.stored)
