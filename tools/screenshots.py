@@ -59,7 +59,7 @@ def tour(hands, language, quick=False):
     hands.fitted()
     while session.messages.current(hands.station.status()):
         session.messages.clear()
-        session.acknowledge()
+        session.alerts.acknowledge()
     for step in ("good", "defects", "limit"):
         hands.go("teach", step)
         yield step

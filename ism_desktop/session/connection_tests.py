@@ -16,8 +16,9 @@ from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceKind, TriggerMode
 from ism_desktop.devices.plc_links.server import PlcServer
 from ism_desktop.session.camera_delay import measure_delay_ms
-from ism_desktop.session.services import Services
-from ism_desktop.session.worker import Job
+from ism_desktop.session.messages import Messages
+from ism_desktop.session.settings import ChangeSettings
+from ism_desktop.session.worker import Job, Worker
 from ism_desktop.station.camera_notices import refusals
 from ism_desktop.station.station import Station
 from ism_desktop.storage.history.database import reading
@@ -28,34 +29,39 @@ PATIENCE_S = 15.0
 T = TypeVar("T")
 
 
-def probe(services: Services, topic: str) -> None:
-    """`topic` is camera, trigger, history, or the name of a link."""
-    work = {"camera": _camera, "trigger": _trigger, "history": _history}.get(topic, partial(_link, topic))
-    # On the worker that applies the settings, so that it comes after them.
-    services.files.submit(partial(work, services.station), services.messages.tell, services.messages.refuse)
+class ConnectionTests:
+    def __init__(self, station: Station, change_settings: ChangeSettings, messages: Messages, files: Worker) -> None:
+        self._station, self._change_settings, self._messages, self._files = station, change_settings, messages, files
 
+    def run(self, topic: str) -> None:
+        """`topic` is camera, trigger, history, or the name of a link."""
+        work = {"camera": _camera, "trigger": _trigger, "history": _history}.get(topic, partial(_link, topic))
+        # On the worker that applies the settings, so that it comes after them.
+        self._files.submit(partial(work, self._station), self._messages.tell, self._messages.refuse)
 
-def measure_delay(services: Services, then: Callable[[], None]) -> Job:
-    """Raises `trigger_delay_ms` to cover it. A longer one may be meant to let the part come to rest."""
+    def measure_delay(self, then: Callable[[], None]) -> Job:
+        """Raises `trigger_delay_ms` to cover it. A longer one may be meant to let the part come to rest."""
 
-    def look(progress: Progress) -> int:
-        _picture(station, progress)
-        assert station.acquisition is not None
-        return measure_delay_ms(station.acquisition, progress)
+        def look(progress: Progress) -> int:
+            _picture(station, progress)
+            assert station.acquisition is not None
+            return measure_delay_ms(station.acquisition, progress)
 
-    def measured(delay_ms: int) -> None:
-        services.change_settings({"trigger_delay_ms": max(delay_ms, station.settings.trigger_delay_ms)})
-        text = tr("The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long.")
-        services.messages.tell(text.format(delay_ms, station.settings.trigger_delay_ms))
-        then()
+        def measured(delay_ms: int) -> None:
+            self._change_settings({"trigger_delay_ms": max(delay_ms, station.settings.trigger_delay_ms)})
+            text = tr(
+                "The camera needs a delay of {} ms, and {} ms are set. Each part must stay in view for that long."
+            )
+            self._messages.tell(text.format(delay_ms, station.settings.trigger_delay_ms))
+            then()
 
-    station = services.station
-    station.require_stopped()
-    if station.settings.source is None or station.settings.source.kind is not SourceKind.STREAM:
-        raise Refusal(tr("Only a network camera has a delay to measure. Choose one first."))
-    return services.files.submit(
-        lambda progress: _with_source(station, False, partial(look, progress)), measured, services.messages.refuse
-    )
+        station = self._station
+        station.require_stopped()
+        if station.settings.source is None or station.settings.source.kind is not SourceKind.STREAM:
+            raise Refusal(tr("Only a network camera has a delay to measure. Choose one first."))
+        return self._files.submit(
+            lambda progress: _with_source(station, False, partial(look, progress)), measured, self._messages.refuse
+        )
 
 
 def _wait(condition: Callable[[], object], progress: Progress, stage: str) -> bool:

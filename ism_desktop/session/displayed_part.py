@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import Inspection, clock
-from ism_desktop.session.services import Services
+from ism_desktop.session.worker import Worker
 from ism_desktop.station.counters import Judged
+from ism_desktop.station.recording.recorder import Recorder
 from ism_desktop.station.status import LineState, Status
 
 _REJECT_S, _HELD_S = 1.0, 30.0
@@ -19,8 +20,8 @@ class Held:
 
 
 class DisplayedPart:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, recorder: Recorder, pictures: Worker) -> None:
+        self._recorder, self._pictures = recorder, pictures
         self._held: Held | None = None
         self._touched_at = self._reject_until = 0.0
         self._reject: Judged | None = None
@@ -49,7 +50,7 @@ class DisplayedPart:
             self._held = Held(part, found) if self._held is asked else self._held
 
         if inspection is None:
-            self._services.pictures.submit(lambda _: self._services.station.recorder.as_judged(part), loaded)
+            self._pictures.submit(lambda _: self._recorder.as_judged(part), loaded)
 
     def step(self, trend: tuple[Part, ...], by: int) -> None:
         numbers = [part.number for part in trend]

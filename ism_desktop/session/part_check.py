@@ -7,14 +7,15 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Verdict, clock
 from ism_desktop.core.times import shift_at
-from ism_desktop.session.services import Services
+from ism_desktop.session.messages import Messages
+from ism_desktop.station.station import Station
 
 _PATIENCE_S = 180.0
 
 
 class PartCheck:
-    def __init__(self, services: Services) -> None:
-        self._station, self._messages = services.station, services.messages
+    def __init__(self, station: Station, messages: Messages) -> None:
+        self._station, self._messages = station, messages
         self._passed_for = self._station.recorder.fact("checked")
         self._good: Part | None = None
         self._after, self._until = 0, 0.0

@@ -9,8 +9,13 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.recipe import RecipeSettings
-from ism_desktop.session.services import Services
+from ism_desktop.session.access import Access
+from ism_desktop.session.backend import LazyBackend
+from ism_desktop.session.messages import Messages
+from ism_desktop.session.settings import ChangeSettings
 from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.worker import Worker
+from ism_desktop.station.station import Station
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.recipes import archive, recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
@@ -35,37 +40,49 @@ class Entry:
 
 
 class RecipeLibrary:
-    def __init__(self, services: Services, editor: Editor) -> None:
-        self._services, self._station, self._editor = services, services.station, editor
+    def __init__(
+        self,
+        station: Station,
+        editor: Editor,
+        access: Access,
+        change_settings: ChangeSettings,
+        messages: Messages,
+        backend: LazyBackend,
+        *,
+        teaching: Worker,
+        files: Worker,
+        reports: Worker,
+    ) -> None:
+        self._station, self._editor, self._access, self._change_settings = station, editor, access, change_settings
+        self._messages, self._backend = messages, backend
+        self._teaching, self._files, self._reports = teaching, files, reports
         self.entries: tuple[Entry, ...] = ()
 
     def refresh(self) -> None:
         """Those in the data folder, and any others that the line or the PLC uses."""
         others = set(map(Path, self._station.settings.recipes.values()))
         others |= {self._station.recipe.folder.path} if self._station.recipe else set()
-        self._services.files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
+        self._files.submit(lambda _: _entries(others), partial(setattr, self, "entries"))
 
     def give_number(self, path: Path, number: int) -> None:
         """By which a PLC selects it; 0 for none."""
         if (taken := self._station.settings.recipes.get(number)) and Path(taken) != path:
             raise Refusal(tr("That number belongs to '{}'.").format(Path(taken).name))
         changes = {f"recipes.{own}": "" for own in [self._station.settings.number_of(path)] if own}
-        self._services.change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
+        self._change_settings(changes | ({f"recipes.{number}": str(path)} if number else {}))
 
     def switch(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        self._services.access.require()
+        self._access.require()
         self.open(path, then)
 
     def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         def use(recipe: OpenRecipe) -> None:
-            self._station.use(recipe, self._services.access.who)
+            self._station.use(recipe, self._access.who)
             self.refresh()
             then()
 
         self._editor.rest()
-        self._services.teaching.submit(
-            lambda progress: load(path, None, self._services.ready_backend(progress), progress), use
-        )
+        self._teaching.submit(lambda progress: load(path, None, self._backend.ready(progress), progress), use)
 
     def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
         """As a new version, so that nothing is lost and the latest is always the one in use."""
@@ -79,8 +96,8 @@ class RecipeLibrary:
             self._reopen(path, path)
 
         self._require_idle(path, may_run=True)
-        self._services.access.require_signature(name, reason)
-        self._services.files.submit(restore, restored)
+        self._access.require_signature(name, reason)
+        self._files.submit(restore, restored)
 
     def rename(self, path: Path, name: str) -> None:
         self._require_idle(path, may_run=False)
@@ -89,32 +106,32 @@ class RecipeLibrary:
             raise Refusal(tr("There is a recipe called '{}' already. Choose another name.").format(target.name))
         rename(path, target)
         self._station.recorder.change(lambda history: history.rename_recipe(path.name, target.name))
-        self._services.change_settings({f"recipes.{number}": str(target)} if number else {})
+        self._change_settings({f"recipes.{number}": str(target)} if number else {})
         self._reopen(path, target)
         self._done("recipe renamed", f"{path.name} to {target.name}")
 
     def duplicate(self, path: Path) -> None:
-        self._services.access.require()
+        self._access.require()
         target = unused_path(recipe_names.recipes_folder() / path.name)
         work = partial(archive.copy_recipe, path, target)
-        self._services.reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
+        self._reports.submit(work, lambda _: self._done("recipe duplicated", f"{path.name} as {target.name}"))
 
     def export(self, path: Path, folder: Path) -> None:
-        self._services.access.require()
+        self._access.require()
         target = unused_path(folder / f"{path.name}{archive.SUFFIX}")
-        told = partial(self._services.messages.tell, tr("Saved as {}").format(target))
-        self._services.reports.submit(partial(archive.export_recipe, path, target), lambda _: told())
+        told = partial(self._messages.tell, tr("Saved as {}").format(target))
+        self._reports.submit(partial(archive.export_recipe, path, target), lambda _: told())
 
     def take_in(self, file: Path) -> None:
         """Import it under its file's name, beside any recipe of that name."""
-        self._services.access.require()
+        self._access.require()
         target = unused_path(recipe_names.recipes_folder() / recipe_names.tidy_name(file.stem))
 
         work = partial(archive.import_recipe, file, target)
-        self._services.reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
+        self._reports.submit(work, lambda _: self._done("recipe imported", f"{file} as {target.name}"))
 
     def _require_idle(self, path: Path, may_run: bool) -> None:
-        self._services.access.require()
+        self._access.require()
         if self._editor.draft.recipe == path:
             self._editor.require_saved()
         if not may_run and self._station.recipe and self._station.recipe.folder.path == path:
@@ -127,8 +144,8 @@ class RecipeLibrary:
             self.open(new)
 
     def _done(self, event: str, detail: str, who: str = "") -> None:
-        self._station.recorder.note(event, detail, who or self._services.access.who)
-        self._services.messages.tell(tr("Done."))
+        self._station.recorder.note(event, detail, who or self._access.who)
+        self._messages.tell(tr("Done."))
         self.refresh()
 
 

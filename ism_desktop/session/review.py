@@ -11,8 +11,9 @@ from typing import TypeVar
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.session.services import Services
+from ism_desktop.session.messages import Messages
 from ism_desktop.session.shift_report import shift_report
+from ism_desktop.session.worker import Worker
 from ism_desktop.storage.files import unused_path, write_atomically
 from ism_desktop.storage.history import export, queries
 from ism_desktop.storage.history.database import history_folder, reading
@@ -35,8 +36,8 @@ class Page:
 
 
 class Review:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, messages: Messages, lookups: Worker, reports: Worker) -> None:
+        self._messages, self._lookups, self._reports = messages, lookups, reports
         self.which, self.page = Filter(), Page()
         self.total: int | None = None
         self.overview: Overview | None = None
@@ -60,7 +61,7 @@ class Review:
 
     def poll(self) -> None:
         """One question at a time, so that those which the user has overtaken are never asked."""
-        if self._services.lookups.jobs:
+        if self._lookups.jobs:
             return
         if self._stale:
             self._stale = False
@@ -75,7 +76,7 @@ class Review:
             with reading(history_folder()) as database:
                 return queries.latest_events(database, Filter(), 2 * PAGE_PARTS)
 
-        self._services.lookups.submit(work, then)
+        self._lookups.submit(work, then)
 
     def export(self, folder: Path, pictures: bool) -> None:
         which = self.which
@@ -90,13 +91,15 @@ class Review:
 
         self._write(write)
 
-    def report(self, folder: Path, described: str) -> None:
-        which, name = self.which, self._services.station.settings.name
+    def report(self, folder: Path, station_name: str, described: str) -> None:
+        which = self.which
 
         def write(database: Connection, progress: Progress) -> Path:
             progress(tr("Exporting"), 0, 0)
             path = unused_path(folder / f"report {_now()}.html")
-            write_atomically(path, shift_report(database, which, name, described).encode(errors="backslashreplace"))
+            write_atomically(
+                path, shift_report(database, which, station_name, described).encode(errors="backslashreplace")
+            )
             return path
 
         self._write(write)
@@ -106,9 +109,7 @@ class Review:
             with reading(history_folder()) as database:
                 return write(database, progress)
 
-        self._services.reports.submit(
-            work, lambda path: self._services.messages.tell(tr("Saved as {}").format(path), path)
-        )
+        self._reports.submit(work, lambda path: self._messages.tell(tr("Saved as {}").format(path), path))
 
     def _turn(self) -> None:
         self._stale = True
@@ -127,9 +128,9 @@ class Review:
         def failed(reason: str) -> None:
             if which is self.which:  # Empty, or they would be asked for again and again.
                 self.overview, self.page = Overview(), Page()
-            self._services.messages.refuse(reason)
+            self._messages.refuse(reason)
 
-        self._services.lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
+        self._lookups.submit(work, lambda answer: then(answer) if which is self.which else None, failed)
 
 
 def _page(top: int | None, total: int | None, database: Connection, which: Filter) -> tuple[Page, int]:

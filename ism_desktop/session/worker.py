@@ -6,11 +6,12 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ism_desktop.core.errors import Cancelled, Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress
+from ism_desktop.core.records import clock
 
 T = TypeVar("T")
 _CAPACITY = 16
@@ -97,3 +98,39 @@ class Worker:
         while job := self._waiting.get():
             job.run()
             del job  # Its result may be large, and the next job may be long in coming.
+
+
+class Workers(NamedTuple):
+    """One for each kind of work, so that a slow kind holds up no other."""
+
+    teaching: Worker
+    """For everything that opens the network."""
+    files: Worker
+    reports: Worker
+    """For exports, which may take minutes."""
+    lookups: Worker
+    """For questions to the history, and for saving the window's state."""
+    pictures: Worker
+    """For reading and drawing what is on screen."""
+
+    @classmethod
+    def start(cls, failed: Callable[[str], None]) -> "Workers":
+        return cls(*(Worker(name, failed) for name in cls._fields))
+
+    @property
+    def busy(self) -> Job | None:
+        """The long job to show progress for."""
+        jobs = [*self.reports.jobs, *self.files.jobs, *self.teaching.jobs]
+        return next((job for job in jobs if job.progress[0]), jobs[0] if jobs else None)
+
+    def cancel_busy(self) -> None:
+        if job := self.busy:
+            job.cancelled = True
+
+    def stop(self, timeout_s: float) -> bool:
+        """Says whether every thread has ended in time."""
+        for worker in self:
+            worker.stop()
+        end = clock() + timeout_s
+        ended = [worker.join(max(0, end - clock())) for worker in self]
+        return all(ended)

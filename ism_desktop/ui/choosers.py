@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFileSystemModel, QLineEdit,
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
-from ism_desktop.session.camera_list import plugged_in, search_basler
-from ism_desktop.session.session import Session
+from ism_desktop.session.camera_list import CameraList
 from ism_desktop.ui import theme
 from ism_desktop.ui.controls import Action, Button, Field, attempt, label
 from ism_desktop.ui.layout import column, even, row
@@ -53,7 +52,11 @@ def choose_one(
 
 
 def source_choices(
-    owner: QWidget, session: Session, chosen: Callable[[SourceChoice], object], folders: bool, replay: bool = False
+    owner: QWidget,
+    camera_list: CameraList,
+    chosen: Callable[[SourceChoice], object],
+    folders: bool,
+    replay: bool = False,
 ) -> Iterator[tuple[str, Action]]:
     """The lines of a menu of sources."""
 
@@ -79,10 +82,10 @@ def source_choices(
         ]
         Question(owner, tr("Network camera"), fields, lambda *typed: chosen(SourceChoice.stream(*typed)))
 
-    for name, camera in plugged_in() + session.found_cameras:
+    for name, camera in camera_list.cameras():
         yield name, partial(chosen, camera)
     yield tr("Network camera") + "…", ask_address
-    yield tr("Search for Basler cameras"), partial(search_basler, session)
+    yield tr("Search for Basler cameras"), camera_list.search_basler
     yield browse(SourceKind.GENICAM, tr("GenICam camera"), "GenTL (*.cti)")
     if folders:
         yield browse(SourceKind.FOLDER, tr("Watch a folder"))

@@ -6,7 +6,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.records import Spot
 from ism_desktop.session.displayed_part import Held
-from ism_desktop.session.session import Session
+from ism_desktop.session.teach.corrections import Corrections
 from ism_desktop.ui.controls import Button, toggle
 from ism_desktop.ui.picture import PictureView
 from ism_desktop.ui.screen import Prompt
@@ -20,8 +20,8 @@ def correction_words(part: Part) -> str:
 class Correcting:
     """`hold` stops at the part that is on screen, if it is not stopped already, and gives it."""
 
-    def __init__(self, session: Session, picture: PictureView, hold: Callable[[], Held | None]) -> None:
-        self._corrections, self._hold = session.corrections, hold
+    def __init__(self, corrections: Corrections, picture: PictureView, hold: Callable[[], Held | None]) -> None:
+        self._corrections, self._hold = corrections, hold
         self._asked_for: int | None = None
         self._on_show: int | None = None
         self.marks: dict[int, Spot] = {}

@@ -1,7 +1,7 @@
 """The filters of the Review screen."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 
 from PySide6.QtWidgets import QWidget
@@ -11,7 +11,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Correction
 from ism_desktop.core.records import Verdict
 from ism_desktop.core.times import Period, parse_time
-from ism_desktop.session.session import Session
+from ism_desktop.session.recipe_library import Entry
 from ism_desktop.storage.history.queries import Filter
 from ism_desktop.ui.choosers import Question
 from ism_desktop.ui.controls import Button, DropDown, Field
@@ -20,9 +20,9 @@ from ism_desktop.ui.verdict import spoken
 
 
 class FilterBar(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, shift_starts: Callable[[], Sequence[int]], chosen: Callable[[Filter], None]) -> None:
         super().__init__()
-        self._session = session
+        self._shift_starts, self._chosen = shift_starts, chosen
         self._offered: object = None
         self._typed: tuple[str, str] = "", ""
         periods = {
@@ -74,8 +74,8 @@ class FilterBar(QWidget):
     def names(self, filters: Sequence[str]) -> str:
         return ", ".join(dict.fromkeys(self._controls.get(name, self.period).accessibleName() for name in filters))
 
-    def refresh(self) -> None:
-        starts, entries = self._session.station.settings.shift_starts, self._session.library.entries
+    def refresh(self, entries: Sequence[Entry]) -> None:
+        starts = self._shift_starts()
         if (starts, entries) != self._offered:
             self._offered = starts, entries
             shifts = ((tr("Shift {}").format(name), name) for name in ascii_uppercase[: len(starts)])
@@ -87,7 +87,7 @@ class FilterBar(QWidget):
         if number and not (number.isdecimal() and len(number) < 18):
             raise Refusal(tr("A part number has only digits."))
         if self.period.value:
-            since, until = self.period.value.span(time.time(), self._session.station.settings.shift_starts)
+            since, until = self.period.value.span(time.time(), self._shift_starts())
         else:
             since, until = (
                 parse_time(text, end) if text.strip() else None
@@ -96,7 +96,7 @@ class FilterBar(QWidget):
         choices = {name: each.value for name, each in self._controls.items() if isinstance(each, DropDown)}
         # Whoever asks for one part wants it whenever it was made.
         choices |= {"since": None, "until": None, "number": int(number)} if number else {"since": since, "until": until}
-        self._session.review.show(Filter(**choices, lot=self.lot.text().strip() or None))
+        self._chosen(Filter(**choices, lot=self.lot.text().strip() or None))
 
     def _period_chosen(self) -> None:
         def typed(since: str, until: str) -> None:

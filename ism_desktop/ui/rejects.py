@@ -11,7 +11,8 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging import overlay
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import Pixels, Verdict
-from ism_desktop.session.session import Session
+from ism_desktop.session.worker import Worker
+from ism_desktop.station.recording.recorder import Recorder
 from ism_desktop.ui import theme
 from ism_desktop.ui.thumbnails import Caption, Thumbnails, draw_thumbnail
 
@@ -23,11 +24,11 @@ class RejectStrip(QWidget):
 
     picked = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, recorder: Recorder, pictures: Worker) -> None:
         super().__init__()
         self.setAccessibleName(tr("Recent rejects"))
         self.setFixedHeight(theme.RUN_TOUCH_PX)
-        self._recorder, self._thumbnails = session.station.recorder, Thumbnails(session.pictures, self.update)
+        self._recorder, self._thumbnails = recorder, Thumbnails(pictures, self.update)
         self.parts: Sequence[Part] = ()
         self._held = 0
 

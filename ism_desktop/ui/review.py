@@ -31,12 +31,12 @@ class ReviewScreen(Screen):
         self._session, self._review = session, session.review
         self._held: Held | None = None
         self._listed: tuple[Part, ...] = ()
-        self.filters = FilterBar(session)
+        self.filters = FilterBar(lambda: session.station.settings.shift_starts, session.review.show)
         titles = tr("Time"), tr("Part"), tr("Verdict"), tr("Score"), tr("Limit"), tr("Recipe"), tr("Correction")
         self.table = Table(tr("Parts"), titles, stretched=(5, 6))
         self.picture, self.caption, self.count = PartPicture(), ElidedLabel("caption"), label(wrap=True)
         self.caption.setFixedHeight(28)
-        self.correcting = Correcting(session, self.picture, lambda: self._held)
+        self.correcting = Correcting(session.corrections, self.picture, lambda: self._held)
         self.name = Field(
             tr("Defect name"),
             lambda name: session.corrections.name_defect(self._held.part, name) if self._held else None,
@@ -59,7 +59,9 @@ class ReviewScreen(Screen):
             tr("Export with pictures"), lambda folder: self._review.export(folder, True)
         )
         self.report_button = self._exporter(
-            tr("Shift report"), lambda folder: self._review.report(folder, self.filters.described), "Ctrl+P"
+            tr("Shift report"),
+            lambda folder: self._review.report(folder, session.station.settings.name, self.filters.described),
+            "Ctrl+P",
         )
         paging = self.newer_button, self.older_button, self.charts_button
         bottom = row(
@@ -77,7 +79,7 @@ class ReviewScreen(Screen):
         session, review, page = self._session, self._review, self._review.page
         review.charts = self.charts_button.isChecked()
         review.poll()
-        self.filters.refresh()
+        self.filters.refresh(session.library.entries)
         self._pages.setCurrentIndex(review.charts)
         for plot in (self.yields, self.defects):
             plot.show_overview(review.overview)
@@ -112,9 +114,9 @@ class ReviewScreen(Screen):
 
         if part is None:
             self._held = None
-        elif (self._held is None or self._held.part.number != part.number) and self._session.pictures.has_room:
+        elif (self._held is None or self._held.part.number != part.number) and self._session.workers.pictures.has_room:
             self._held = asked = Held(part, loading=True)
-            self._session.pictures.submit(lambda _: self._session.station.recorder.as_judged(part), loaded)
+            self._session.workers.pictures.submit(lambda _: self._session.station.recorder.as_judged(part), loaded)
         held, heat = self._held, self.heat_button.isChecked()
         self.picture.show_part(held.inspection if held else None, heat)
         self.picture.annotate(

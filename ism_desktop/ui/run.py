@@ -41,11 +41,14 @@ class RunScreen(Screen):
         self.picture, self.caption = PartPicture(), ElidedLabel("caption")
         self.caption.setFixedHeight(28)
         self.tile, self.trend, self.counters = VerdictTile(_SIDE_PX, 220), TrendPlot(), Counters()
-        self.rejects, self.correcting = RejectStrip(session), Correcting(session, self.picture, self._hold)
+        self.rejects = RejectStrip(station.recorder, session.workers.pictures)
+        self.correcting = Correcting(session.corrections, self.picture, self._hold)
         for picker in (self.trend, self.rejects):
             picker.picked.connect(self._displayed_part.hold)
         self.source_button = Button(tr("Source"))
-        self.source_button.offer(lambda: source_choices(self, session, session.start, folders=True, replay=True))
+        self.source_button.offer(
+            lambda: source_choices(self, session.camera_list, session.start, folders=True, replay=True)
+        )
         self.heat_button = toggle(tr("Heat map"), checked=True, key="H")
         self.hold_button = toggle(tr("Hold picture"), self._toggle_hold, key="P")
         self.trigger_button = Button(tr("Trigger"), station.trigger_by_hand, "Space", "primary")

@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(1366, 768)
         self._full_screen = session.station.settings.full_screen
-        self._build("home" if session.first_start else session.screen or "run")
+        self._build("home" if session.first_start else session.saved_state.screen or "run")
         self._clock = QTimer(self, interval=_REDRAW_MS)
         self._clock.timeout.connect(self.refresh)
         self._clock.start()
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         self.start_button = Button("", self._start_or_stop, width=130)
         for button in (*self.tabs.values(), self.start_button):
             button.setFixedHeight(theme.RUN_TOUCH_PX)
-        self.message = MessageLine(session.cancel, session.acknowledge)
+        self.message = MessageLine(session.workers.cancel_busy, session.alerts.acknowledge)
         titles_box = column(SPARE, self.title, row(self.badge, (self.subtitle, 1), gap=8), SPARE, gap=4)
         bar = row(*self.tabs.values(), (titles_box, 1), self.tile, self.start_button)
         layout = column(bar, self.message, (self._stack, 1), gap=10)
@@ -101,7 +101,8 @@ class MainWindow(QMainWindow):
             if self.current:
                 self._screens[self.current].leave()
             self.current = name
-            self.session.screen = name if name in ("teach", "run", "review") else self.session.screen
+            if name in ("teach", "run", "review"):
+                self.session.saved_state.screen = name
             self._stack.setCurrentWidget(self._screens[name])
             self._stack.setFocus()
             self._screens[name].enter()
@@ -135,7 +136,7 @@ class MainWindow(QMainWindow):
     def refresh(self) -> None:
         session, settings = self.session, self.session.station.settings
         # Unfinished work would report to widgets that are gone.
-        unfinished = session.editor.occupied or session.lookups.jobs or session.pictures.jobs
+        unfinished = session.editor.occupied or session.workers.lookups.jobs or session.workers.pictures.jobs
         if settings.language != self._language and not unfinished:
             for dialog in self.findChildren(QDialog):
                 dialog.reject()
@@ -146,13 +147,13 @@ class MainWindow(QMainWindow):
             self._fill_screen(settings.full_screen)
         session.poll()
         status = session.station.status()
-        if session.new_reject(status):
+        if session.alerts.new_reject(status):
             QApplication.beep()
         hint = self._screens[self.current].refresh(status)
         self._refresh_bar(status)
-        job = session.busy
+        job = session.workers.busy
         job = job if job and job.progress[0] else None
-        message = session.message(status)
+        message = session.alerts.message(status)
         waiting = isinstance(hint, Prompt) and message is not None and not message.urgent
         if message is None or waiting or (job and not message.level):
             message = Message(f"{job.progress[0]}…" if job else hint)
@@ -167,7 +168,7 @@ class MainWindow(QMainWindow):
         if teaching and recipe and recipe.folder.path != draft.recipe:
             state += ", " + tr("on the line") + f": {recipe.name}"
         links = [tr("{} connected").format(output.name) for output in station.links.open.values() if output.connected]
-        backend = session.backend.name if session.backend else ""
+        backend = session.backend.name
         self.subtitle.setText(", ".join(filter(None, (state, *links, backend))))
         in_view = source is not None and (station.running or session.camera.on or status.counts.latest is not None)
         self.badge.setVisible(in_view and source is not None and (source.simulated or source.kind is SourceKind.REPLAY))

@@ -260,9 +260,11 @@ def test_teaching_shows_progress_and_can_be_cancelled(hands, parts, home):
 def test_closing_stops_every_thread_in_the_middle_of_work(on_line):
     on_line.pick(on_line.run.source_button, "Simulated")
     on_line.go("teach")
-    on_line.until(lambda: on_line.session.busy and on_line.session.busy.progress[0] == "Reading good parts")
+    on_line.until(
+        lambda: on_line.session.workers.busy and on_line.session.workers.busy.progress[0] == "Reading good parts"
+    )
     on_line.window.close()
-    ours = {"grab", "inspect", "deadlines", "record", "teach", "files", "reports", "lookups", "pictures"}
+    ours = {"grab", "inspect", "deadlines", "record", "teaching", "files", "reports", "lookups", "pictures"}
     on_line.until(lambda: not ours & {thread.name for thread in threading.enumerate()})
     assert RecipeFolder(on_line.station.recipe.folder.path).versions() == [1]
 

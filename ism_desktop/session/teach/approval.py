@@ -6,9 +6,12 @@ from pathlib import Path
 
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.recipe import TrainingSet
-from ism_desktop.session.services import Services
+from ism_desktop.session.access import Access
+from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.teach.editor import Editor, Proposal
+from ism_desktop.session.worker import Worker
+from ism_desktop.station.station import Station
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.teaching import advice, training_sets
@@ -18,8 +21,9 @@ from ism_desktop.teaching.loading import OpenRecipe, load
 
 
 class Approval:
-    def __init__(self, services: Services, editor: Editor) -> None:
-        self._services, self._messages, self._editor = services, services.messages, editor
+    def __init__(self, station: Station, editor: Editor, access: Access, messages: Messages, teaching: Worker) -> None:
+        self._station, self._editor, self._access = station, editor, access
+        self._messages, self._teaching = messages, teaching
 
     def propose(self, then: Callable[[], None]) -> None:
         """Teach the draft thoroughly, and set it against the version before."""
@@ -33,28 +37,28 @@ class Approval:
             then() if self._editor.proposal else self.propose(then)  # Something was added meanwhile.
 
         self._editor.stop_background()
-        self._services.teaching.submit(partial(self._teach, path, training_set), proposed)
+        self._teaching.submit(partial(self._teach, path, training_set), proposed)
 
     def replaced_by(self, proposal: Proposal) -> str:
         """The name of another recipe, if this one would take its place on the line."""
-        recipe = self._services.station.recipe
+        recipe = self._station.recipe
         return recipe.name if recipe and recipe.folder.path != proposal.path and not is_demo(recipe.folder.path) else ""
 
     def needs_pin(self, proposal: Proposal) -> bool:
         """With a PIN set, an operator may only save corrections that loosen nothing, to the recipe on the line."""
         comparison, by_hand = proposal.comparison, proposal.training_set.rule.by_hand is not None
         guarded = comparison is None or by_hand or bool(comparison.risks or self.replaced_by(proposal))
-        return self._services.access.locked and guarded
+        return self._access.locked and guarded
 
     def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
         if (proposal := self._editor.proposal) is None or self._editor.occupied:
             return
-        access, risks = self._services.access, proposal.comparison.risks if proposal.comparison else []
+        access, risks = self._access, proposal.comparison.risks if proposal.comparison else []
         if signed := self.needs_pin(proposal):
             access.unlock(pin)
         elif risks:
             access.require_signature(name, reason)
-        who, station = access.who or name.strip(), self._services.station
+        who, station = access.who or name.strip(), self._station
         if signed:
             access.lock()  # The PIN was for this version, and the engineer now walks away.
 
@@ -77,7 +81,7 @@ class Approval:
             then()
 
         self._editor.stop_background()
-        self._services.teaching.submit(save, use)
+        self._teaching.submit(save, use)
 
     def _teach(self, path: Path, training_set: TrainingSet, progress: Progress) -> Proposal:
         teacher = self._editor.ready_teacher(progress)

@@ -8,9 +8,11 @@ from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Inspection, Spot, Verdict
-from ism_desktop.session.services import Services
+from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.worker import Worker
+from ism_desktop.station.station import Station
 from ism_desktop.storage import captures
 from ism_desktop.storage.history import part_pictures
 from ism_desktop.storage.history.database import reading
@@ -33,8 +35,9 @@ class _Step:
 
 
 class Corrections:
-    def __init__(self, services: Services, editor: Editor) -> None:
-        self._services, self._recorder, self._editor = services, services.station.recorder, editor
+    def __init__(self, station: Station, editor: Editor, messages: Messages, files: Worker) -> None:
+        self._station, self._recorder, self._editor = station, station.recorder, editor
+        self._messages, self._files = messages, files
         self._steps: list[_Step] = []
         self._latest: dict[int, tuple[Correction, str]] = {}
 
@@ -54,9 +57,9 @@ class Corrections:
         self._steps = [*self._steps[-_UNDOABLE:], step := _Step(part)]
         # What could not be judged would only confuse the recipe.
         if inspection is None or (pixels := inspection.frame.pixels) is None or part.verdict is Verdict.FAULT:
-            self._services.messages.tell(tr("Noted in the history. There is no picture to teach from."))
+            self._messages.tell(tr("Noted in the history. There is no picture to teach from."))
             return
-        on_line = self._services.station.recipe
+        on_line = self._station.recipe
         folder = on_line.folder if on_line and on_line.name == part.recipe else None
         folder = folder or RecipeFolder(recipe_names.recipes_folder() / part.recipe)
         has_draft = self._editor.draft.recipe == folder.path
@@ -72,7 +75,7 @@ class Corrections:
             return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), training_set
 
         def add(kept: tuple[Example, TrainingSet | None]) -> None:
-            (example, training_set), editor, messages = kept, self._editor, self._services.messages
+            (example, training_set), editor, messages = kept, self._editor, self._messages
             if step not in self._steps:
                 return
             if editor.draft.recipe != folder.path:
@@ -85,7 +88,7 @@ class Corrections:
             self._steps[self._steps.index(step)] = _Step(part, draft, example, before, draft.training_set)
             messages.tell(tr("Part {} is in the draft. Press Check and save to put it to use.").format(part.number))
 
-        self._services.files.submit(keep, add)
+        self._files.submit(keep, add)
 
     def name_defect(self, part: Part, name: str) -> None:
         """Naming a reject confirms it."""
@@ -115,9 +118,9 @@ class Corrections:
                 )
             draft.change(step.training_set) if draft.training_set is step.after else draft.remove([step.example])
             if step.draft is not draft:
-                self._services.messages.fail(text + " " + tr("The line still knows it: press Check and save."))
+                self._messages.fail(text + " " + tr("The line still knows it: press Check and save."))
                 return
-        self._services.messages.tell(text)
+        self._messages.tell(text)
 
     def _note(self, part: Part, correction: Correction, defect: str) -> None:
         defect = defect.strip()

@@ -12,9 +12,11 @@ from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import clock
-from ism_desktop.session.services import Services
+from ism_desktop.session.access import Access
+from ism_desktop.session.backend import LazyBackend
+from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.worker import Job
+from ism_desktop.session.worker import Job, Worker
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.teaching import advice, training_sets
@@ -39,8 +41,11 @@ class Proposal:
 
 
 class Editor:
-    def __init__(self, services: Services, draft: Draft) -> None:
-        self._services, self._messages, self.draft = services, services.messages, draft
+    def __init__(
+        self, draft: Draft, access: Access, messages: Messages, backend: LazyBackend, *, teaching: Worker, files: Worker
+    ) -> None:
+        self.draft, self._access, self._messages, self._backend = draft, access, messages, backend
+        self._teaching, self._files = teaching, files
         self.preview: Taught | None = None
         """The latest fit of the draft."""
         self.effect = ""
@@ -59,7 +64,7 @@ class Editor:
     @property
     def occupied(self) -> bool:
         """A recipe is being saved or opened, so the draft must not change."""
-        return any(job is not self._background for job in self._services.teaching.jobs if not job.cancelled)
+        return any(job is not self._background for job in self._teaching.jobs if not job.cancelled)
 
     @property
     def can_teach(self) -> bool:
@@ -98,7 +103,7 @@ class Editor:
 
     def keep_current(self) -> None:
         """Fit the draft in the background if it has changed. Clicks that come meanwhile are fitted together next."""
-        training_set, worker = self.draft.training_set, self._services.teaching
+        training_set, worker = self.draft.training_set, self._teaching
         if training_set is not self._seen[0]:
             self._seen = training_set, clock()
         if training_set is self._fitted:
@@ -119,7 +124,7 @@ class Editor:
             )
 
     def retry(self) -> None:
-        if self.preview is None and not self._services.teaching.jobs:
+        if self.preview is None and not self._teaching.jobs:
             self._fitted = None
 
     def rest(self) -> None:
@@ -129,7 +134,7 @@ class Editor:
         if self._holding and not self.occupied and (teacher := self._teacher):
             self.stop_background()
             self.preview, self._holding = None, False
-            self._background = self._services.teaching.submit(lambda _: teacher.forget(), lambda _: None)
+            self._background = self._teaching.submit(lambda _: teacher.forget(), lambda _: None)
 
     def begin(self, draft: Draft) -> None:
         self.stop_background()
@@ -150,10 +155,10 @@ class Editor:
             ):
                 self.begin(Draft(recipe.name, training_set, recipe))
 
-        self._services.files.submit(lambda _: training_sets.continued(folder, folder.latest()), opened)
+        self._files.submit(lambda _: training_sets.continued(folder, folder.latest()), opened)
 
     def new_recipe(self) -> None:
-        self._services.access.require()
+        self._access.require()
         self.require_saved()
         self.begin(Draft(recipe_names.unused_recipe_name(), TrainingSet()))
 
@@ -172,7 +177,7 @@ class Editor:
             self.begin(Draft(recipe_names.unused_recipe_name(), TrainingSet()))
             self._messages.refuse(reason)
 
-        self._services.files.submit(
+        self._files.submit(
             lambda _: training_sets.continued(folder, folder.latest()) if folder else TrainingSet(), draft.revert, gone
         )
 
@@ -183,7 +188,7 @@ class Editor:
             draft.add(pile, found[0])
             self._messages.warn(found[1])
 
-        self._services.files.submit(partial(training_sets.gather, paths), add)
+        self._files.submit(partial(training_sets.gather, paths), add)
 
     def stop_background(self) -> None:
         if self._background:
@@ -219,7 +224,7 @@ class Editor:
 
     def ready_teacher(self, progress: Progress) -> Teacher:
         self._holding = True
-        self._teacher = self._teacher or Teacher(self._services.ready_backend(progress))
+        self._teacher = self._teacher or Teacher(self._backend.ready(progress))
         return self._teacher
 
     def _fit(self, training_set: TrainingSet, progress: Progress) -> Taught:

@@ -14,9 +14,12 @@ from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Frame
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.core.tracking.belt import Belt
-from ism_desktop.session.services import Services
+from ism_desktop.session.messages import Messages
+from ism_desktop.session.settings import ChangeSettings
 from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.worker import Worker
 from ism_desktop.station.acquisition import Acquisition
+from ism_desktop.station.station import Station
 from ism_desktop.station.triggers.streaming import Automatic
 from ism_desktop.storage.captures import keep_capture
 from ism_desktop.teaching.features import plan_belt
@@ -29,8 +32,11 @@ _EXPOSURE_STEP = 1.25
 class TeachingCamera:
     """A camera opens only once, so while the line runs this borrows its pictures."""
 
-    def __init__(self, services: Services, editor: Editor) -> None:
-        self._services, self._station, self._editor = services, services.station, editor
+    def __init__(
+        self, station: Station, editor: Editor, change_settings: ChangeSettings, messages: Messages, files: Worker
+    ) -> None:
+        self._station, self._editor, self._change_settings = station, editor, change_settings
+        self._messages, self._files = messages, files
         self.on = self.used = False
         self.collecting: Pile | None = None
         """Where the pictures of triggered parts go."""
@@ -76,7 +82,7 @@ class TeachingCamera:
     def choose(self, source: SourceChoice) -> None:
         if source != self.source:
             self._station.require_stopped()
-            self._services.change_settings({"source": source})
+            self._change_settings({"source": source})
         self.turn(True)
 
     def turn(self, on: bool) -> None:
@@ -130,19 +136,17 @@ class TeachingCamera:
             station.delivery.captured = None
         elif waiting is None:
             station.delivery.captured = deque(maxlen=_WAITING_PICTURES)
-        elif waiting and not self._services.files.jobs:
+        elif waiting and not self._files.jobs:
             self._keep(self.collecting, [waiting.popleft() for _ in range(len(waiting))])
         if acquisition := self._awaiting_empty:
             if isinstance(acquisition.trigger, Automatic) and acquisition.trigger.armed:
                 self._awaiting_empty = None
                 self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in acquisition.trigger.empty])
-        elif self.on and not station.running and (source := self.source) and not self._services.files.jobs:
+        elif self.on and not station.running and (source := self.source) and not self._files.jobs:
             wanted = source, training_set.empty, training_set.zone, training_set.camera
             if wanted != self._opened_for:
                 self._opened_for = wanted
-                self._services.files.submit(
-                    lambda _: plan_belt(training_set), partial(self._open, source, training_set.camera)
-                )
+                self._files.submit(lambda _: plan_belt(training_set), partial(self._open, source, training_set.camera))
 
     def _open(self, source: SourceChoice, camera: CameraSetup | None, belt: Belt | None) -> None:
         if self.on and not self._station.running and not self._awaiting_empty:
@@ -164,7 +168,7 @@ class TeachingCamera:
         draft = self._editor.draft
         draft.set(camera=camera)
         if draft.training_set.good:
-            self._services.messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
+            self._messages.warn([tr("The good pictures were taken with other settings. Take them again.")])
 
     def _store_resolution(self) -> None:
         draft, asked, setup = self._editor.draft, self._resized, self.setup
@@ -176,7 +180,7 @@ class TeachingCamera:
             self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
         elif asked.size and setup.size:
             text = tr("The camera has no resolution of {} x {}. It now takes {} x {}.")
-            self._services.messages.tell(text.format(*asked.size, *setup.size))
+            self._messages.tell(text.format(*asked.size, *setup.size))
 
     def _keep(self, pile: Pile, frames: Sequence[Frame]) -> None:
         draft, setup, at = self._editor.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")
@@ -190,4 +194,4 @@ class TeachingCamera:
                 self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
 
         pictures = [(f"{at} {frame.name}", frame.pixels) for frame in frames if frame.pixels is not None]
-        self._services.files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)
+        self._files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)

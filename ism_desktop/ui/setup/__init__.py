@@ -29,7 +29,7 @@ class SetupScreen(Screen):
             **{kind.name: (kind.title, pages.link_page(session, kind)) for kind in LINK_KINDS},
             "history": (tr("History"), pages.history_page(session)),
             "station": (tr("This station"), pages.station_page(session)),
-            "log": (tr("Log"), LogPage(session)),
+            "log": (tr("Log"), LogPage(session.review)),
         }
         self.pages = {name: page for name, (_, page) in titled.items()}
         self.buttons = {

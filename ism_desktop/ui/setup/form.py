@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ism_desktop.core.i18n import tr
-from ism_desktop.session.connection_tests import probe
 from ism_desktop.session.session import Session
 from ism_desktop.station.status import Status
 from ism_desktop.storage.settings import dotted
@@ -92,7 +91,7 @@ class Form(Screen):
     def _test(self, topic: str) -> None:
         self._apply()
         self._session.messages.clear()
-        probe(self._session, topic)
+        self._session.connection_tests.run(topic)
 
 
 def _control(setting: Setting, value: object) -> DropDown | Field:

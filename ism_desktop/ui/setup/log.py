@@ -3,7 +3,7 @@
 import time
 
 from ism_desktop.core.i18n import tr
-from ism_desktop.session.session import Session
+from ism_desktop.session.review import Review
 from ism_desktop.station.status import Status
 from ism_desktop.ui.layout import column
 from ism_desktop.ui.screen import Screen
@@ -11,9 +11,9 @@ from ism_desktop.ui.table import Table
 
 
 class LogPage(Screen):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, review: Review) -> None:
         super().__init__()
-        self._session = session
+        self._review = review
         self.table = Table(tr("Log"), (tr("Time"), tr("Who"), tr("Event"), tr("Details")), stretched=(3,))
         self.setLayout(column(self.table))
 
@@ -23,7 +23,7 @@ class LogPage(Screen):
                 [(time.strftime("%Y-%m-%d\n%H:%M:%S", time.localtime(at)), *rest) for at, *rest in events]
             )
 
-        self._session.review.latest_events(show)
+        self._review.latest_events(show)
 
     def refresh(self, status: Status) -> str:
         return tr("Every change and every alarm is logged. The newest come first.")

@@ -5,7 +5,6 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.link_kinds import LinkKind
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
 from ism_desktop.session.access import hash_pin
-from ism_desktop.session.connection_tests import measure_delay
 from ism_desktop.session.session import Session
 from ism_desktop.session.worker import Job
 from ism_desktop.station.status import Status
@@ -20,7 +19,7 @@ class _SourceButton(Button):
     def __init__(self, session: Session, chosen: Action) -> None:
         super().__init__(tr("Choose a source"))
         self._session, self._chosen = session, chosen
-        self.offer(lambda: source_choices(self, session, self._choose, folders=True))
+        self.offer(lambda: source_choices(self, session.camera_list, self._choose, folders=True))
 
     def showEvent(self, event: object) -> None:
         source = self._session.station.settings.source
@@ -51,7 +50,7 @@ class _CameraForm(Form):
     def _measure(self) -> None:
         self._apply()
         self._session.messages.clear()
-        self._measuring = measure_delay(self._session, self._show_delay)
+        self._measuring = self._session.connection_tests.measure_delay(self._show_delay)
 
 
 def camera_page(session: Session) -> Form:

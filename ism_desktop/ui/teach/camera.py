@@ -25,7 +25,7 @@ class CameraStep(Step):
         self.name.textEdited.connect(lambda text: setattr(self.draft, "name", text))
         self.new_button = Button(tr("Make a new recipe"), self.editor.new_recipe, "Ctrl+N", width=130)
         self.source_button = Button(tr("Choose a camera"))
-        self.source_button.offer(lambda: source_choices(self, session, camera.choose, folders=False))
+        self.source_button.offer(lambda: source_choices(self, session.camera_list, camera.choose, folders=False))
         self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
         self.resolution_button = Button(tr("Resolution"))
         self.resolution_button.offer(self._resolutions)

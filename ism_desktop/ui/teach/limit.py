@@ -21,7 +21,9 @@ from ism_desktop.ui.thumbnails import Caption, ThumbnailGrid
 
 def report_button(step: Step) -> Button:
     title = tr("Choose a folder of test pictures, with a sub-folder called good")
-    return Button(tr("Test report"), partial(choose_one, step, title, FOLDER, step.session.acceptance_report), "Ctrl+P")
+    return Button(
+        tr("Test report"), partial(choose_one, step, title, FOLDER, step.session.acceptance_report.write), "Ctrl+P"
+    )
 
 
 class LimitStep(Step):
@@ -37,7 +39,7 @@ class LimitStep(Step):
         self.higher_button = Button("+", partial(self._nudge, 0.5), ".", width=64, name=tr("Raise the limit"))
         self.suggested_button = Button(tr("Use the suggested limit"), partial(self._set, None))
         self.report_button = report_button(self)
-        self.grid = ThumbnailGrid(tr("Pictures in the chosen bar"), session.pictures, self._caption)
+        self.grid = ThumbnailGrid(tr("Pictures in the chosen bar"), session.workers.pictures, self._caption)
         self.setLayout(
             column(
                 row((self.value, 1), self.lower_button, self.higher_button),

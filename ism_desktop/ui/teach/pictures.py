@@ -29,7 +29,7 @@ class _PileStep(Step):
         self.many_button = toggle(
             tr("Select several"), lambda: self.grid.select_many(self.many_button.isChecked()), key="M"
         )
-        self.grid = ThumbnailGrid(self.title(), session.pictures, self._caption)
+        self.grid = ThumbnailGrid(self.title(), session.workers.pictures, self._caption)
         self.grid.clicked.connect(lambda: camera.turn(False))
         self.good_button = Button(tr("Good"), partial(self._label, Pile.GOOD), "G")
         self.defect_button = Button(tr("Defect"), partial(self._label, Pile.BAD), "D")

@@ -39,7 +39,7 @@ class SavingStep(Step):
                 table.addWidget(cell, line, place)
         self._table, self.flips = panel(table), label(role="secondary")
         self.flips.setFixedHeight(22)
-        self.grid = ThumbnailGrid(tr("Pictures whose verdict changes"), session.pictures, self._caption)
+        self.grid = ThumbnailGrid(tr("Pictures whose verdict changes"), session.workers.pictures, self._caption)
         self.name, self.reason = Field(tr("Your name")), Field(tr("Reason"))
         self.report_button = report_button(self)
         self.save_button = Button(tr("Save and use"), self._save, "Ctrl+S", "primary")

@@ -89,10 +89,10 @@ class Viewer(QWidget):
         )
         self.caption.setText("   ".join(filter(None, (self._verdict, example.name))) if example else "")
         wanted = key, taught, heat, self.limit
-        if example and wanted != self._drawn and not self._drawing and self._session.pictures.has_room:
+        if example and wanted != self._drawn and not self._drawing and self._session.workers.pictures.has_room:
             self._drawn, self._drawing = wanted, True
             work = partial(_render, self._judged, example, taught, heat, self.limit)
-            self._session.pictures.submit(lambda _: work(), self._rendered, self._unreadable)
+            self._session.workers.pictures.submit(lambda _: work(), self._rendered, self._unreadable)
         self._show_figures(taught)
 
     def _show_figures(self, taught: Taught | None) -> None:
