@@ -86,7 +86,7 @@ def smooth(hands, work, count=2000):
     hands.go("teach", "good")
     with stalls("adding, fitting and ranking"):
         hands.teach.add_files([work / "good"])
-        hands.until(lambda: len(hands.editor.ranks) == count, 3600)
+        hands.until(lambda: len(hands.editor.snapshot.ranks) == count, 3600)
     with stalls("scrolling"):
         bar = hands.teach.good.grid.verticalScrollBar()
         for step in range(200):

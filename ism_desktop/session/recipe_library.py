@@ -13,7 +13,8 @@ from ism_desktop.session.access import Access
 from ism_desktop.session.backend import LazyBackend
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.settings import ChangeSettings
-from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.teach.draft_loader import DraftLoader
+from ism_desktop.session.teach.editor import Command, Editor
 from ism_desktop.session.worker import Worker
 from ism_desktop.station.station import Station
 from ism_desktop.storage.files import rename, unused_path
@@ -44,6 +45,7 @@ class RecipeLibrary:
         self,
         station: Station,
         editor: Editor,
+        drafts: DraftLoader,
         access: Access,
         change_settings: ChangeSettings,
         messages: Messages,
@@ -54,7 +56,7 @@ class RecipeLibrary:
         reports: Worker,
     ) -> None:
         self._station, self._editor, self._access, self._change_settings = station, editor, access, change_settings
-        self._messages, self._backend = messages, backend
+        self._drafts, self._messages, self._backend = drafts, messages, backend
         self._teaching, self._files, self._reports = teaching, files, reports
         self.entries: tuple[Entry, ...] = ()
 
@@ -81,7 +83,7 @@ class RecipeLibrary:
             self.refresh()
             then()
 
-        self._editor.rest()
+        self._editor.send(Command.RELEASE)
         self._teaching.submit(lambda progress: load(path, None, self._backend.ready(progress), progress), use)
 
     def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
@@ -133,13 +135,13 @@ class RecipeLibrary:
     def _require_idle(self, path: Path, may_run: bool) -> None:
         self._access.require()
         if self._editor.draft.recipe == path:
-            self._editor.require_saved()
+            self._editor.draft.require_saved()
         if not may_run and self._station.recipe and self._station.recipe.folder.path == path:
             self._station.require_stopped()
 
     def _reopen(self, old: Path, new: Path) -> None:
         if self._editor.draft.recipe == old:
-            self._editor.open(new)
+            self._drafts.open(new)
         if self._station.recipe and self._station.recipe.folder.path == old:
             self.open(new)
 

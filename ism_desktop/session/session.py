@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.session.access import Access
 from ism_desktop.session.alerts import Alerts
@@ -20,7 +21,9 @@ from ism_desktop.session.settings import SettingsEditor
 from ism_desktop.session.teach.acceptance_report import AcceptanceReport
 from ism_desktop.session.teach.approval import Approval
 from ism_desktop.session.teach.corrections import Corrections
+from ism_desktop.session.teach.draft_loader import DraftLoader
 from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.teach.fitter import Fitter
 from ism_desktop.session.teach.teaching_camera import TeachingCamera
 from ism_desktop.session.worker import Workers
 from ism_desktop.station.station import Station
@@ -47,15 +50,24 @@ class Session:
         self.camera_list = CameraList(messages, files)
         self.saved_state = SavedState(messages, lookups)
 
-        self.editor = editor = Editor(
-            self.saved_state.draft(), access, messages, backend, teaching=teaching, files=files
-        )
+        fitter = Fitter(backend)
+        self.editor = editor = Editor(self.saved_state.draft(), fitter, messages, teaching, clock)
+        self.drafts = drafts = DraftLoader(editor, access, messages, files)
         self.camera = TeachingCamera(station, editor, settings.change, messages, files)
         self.corrections = Corrections(station, editor, messages, files)
-        self.approval = Approval(station, editor, access, messages, teaching)
+        self.approval = Approval(station, editor, fitter, access, messages, teaching)
         self.acceptance_report = AcceptanceReport(editor, messages, teaching)
         self.library = RecipeLibrary(
-            station, editor, access, settings.change, messages, backend, teaching=teaching, files=files, reports=reports
+            station,
+            editor,
+            drafts,
+            access,
+            settings.change,
+            messages,
+            backend,
+            teaching=teaching,
+            files=files,
+            reports=reports,
         )
 
         self.alerts = Alerts(station, messages)
@@ -84,6 +96,7 @@ class Session:
         for worker in self.workers:
             worker.deliver()
         self.camera.poll()
+        self.editor.poll()
         self.check.poll()
         if (recipe := self.station.recipe) is not self._followed:
             self._follow(recipe)
@@ -144,4 +157,4 @@ class Session:
         self.displayed_part.release()
         begun_anew = first and draft.recipe is None and self.saved_state.screen == "teach"
         if recipe and not (draft.unsaved or begun_anew):
-            self.editor.open(recipe.folder.path)
+            self.drafts.open(recipe.folder.path)

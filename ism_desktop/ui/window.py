@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
     def refresh(self) -> None:
         session, settings = self.session, self.session.station.settings
         # Unfinished work would report to widgets that are gone.
-        unfinished = session.editor.occupied or session.workers.lookups.jobs or session.workers.pictures.jobs
+        unfinished = session.editor.snapshot.occupied or session.workers.lookups.jobs or session.workers.pictures.jobs
         if settings.language != self._language and not unfinished:
             for dialog in self.findChildren(QDialog):
                 dialog.reject()
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
         self.session.stop() if self.session.station.running else self.session.start()
 
     def _new_recipe(self) -> None:
-        self.session.editor.new_recipe()
+        self.session.drafts.new_recipe()
         self.show_screen("teach")
         self.teach.show_step("camera")
 

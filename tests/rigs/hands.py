@@ -67,9 +67,14 @@ class Hands:
 
     def fitted(self):
         """Wait until the draft's fit is on screen."""
-        self.until(lambda: self.editor.preview and self.editor.preview.training_set == self.editor.draft.training_set)
+        self.until(
+            lambda: (
+                self.editor.snapshot.preview
+                and self.editor.snapshot.preview.training_set == self.editor.draft.training_set
+            )
+        )
         self.idle()
-        return self.editor.preview
+        return self.editor.snapshot.preview
 
     def told(self, words):
         self.until(lambda: words in self.message)

@@ -114,7 +114,7 @@ def test_a_correction_follows_a_renaming_can_be_undone_after_saving_and_swaps_no
     hands.until(lambda: hands.idle() or hands.editor.draft.name == "cap")
     session.corrections.correct(part, hands.station.recorder.as_judged(part), None)
     hands.press(hands.run.save_button)
-    proposal = hands.until(lambda: hands.editor.proposal)
+    proposal = hands.until(lambda: hands.editor.snapshot.proposal)
     ours = hands.station.recipe
     session.change_settings({"pin": hash_pin("2468")})
     session.access.lock()

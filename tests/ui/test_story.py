@@ -27,7 +27,7 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
         hands.tap(hands.teach.viewer.picture, spot)
     hands.fitted()
     assert "Defects missed: 0 of 5" in hands.teach.viewer.figures.text()
-    assert hands.editor.effect.startswith("That change: good parts rejected")
+    assert hands.editor.snapshot.effect.startswith("That change: good parts rejected")
     hands.until(lambda: "→" in hands.teach.viewer.caption.text())
     hands.key("Ctrl+S")
     hands.until(lambda: hands.window.current == "run")
@@ -38,10 +38,11 @@ def test_teach_click_run_correct_save_restart_review(hands, parts, station, home
 
     run, line = hands.run, tmp_path / "line"
     line.mkdir()
-    shutil.copy(parts.new_good / "part 0.png", line / "1.png")
     hands.type(run.lot, "=A1")
     hands.pick(run.source_button, "Watch a folder")
     hands.choose(line)
+    hands.until(lambda: hands.station.acquisition.well)
+    shutil.copy(parts.new_good / "part 0.png", line / "1.png")
     hands.until(lambda: run.tile.state == "OK")
     shutil.copy(parts.new_bad / "stain 0.png", line / "2.png")
     hands.until(lambda: run.tile.state == "NG")

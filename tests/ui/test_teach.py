@@ -62,7 +62,7 @@ def test_an_unsorted_folder_larger_than_the_fit_is_ranked_whole_and_sorted_by_ke
     )
     hands.add("good", pile, way=2)
     step = hands.teach.good
-    hands.until(lambda: len(hands.editor.ranks) == 75)
+    hands.until(lambda: len(hands.editor.snapshot.ranks) == 75)
     hands.idle()
     captions = {example.name: step.grid.caption(example).text for example in step.grid.examples[:3]}
     assert captions == {"soft.png": "? blurred", "shiny.png": "? glare", "strange.png": "? other"}
@@ -137,7 +137,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
         assert viewer.limit == pytest.approx(22, abs=0.6)
 
     QTest.mouseClick(histogram.viewport(), LEFT, pos=at(19))
-    scores = [hands.editor.ranks[example.sha256].score for example in hands.teach.limit.grid.examples]
+    scores = [hands.editor.snapshot.ranks[example.sha256].score for example in hands.teach.limit.grid.examples]
     assert 0 < len(scores) < 40
     assert max(abs(score - 19) for score in scores) <= 3
     hands.until(lambda: f"Score {scores[0]:.1f}," in viewer.caption.text())
@@ -148,7 +148,7 @@ def test_the_figures_follow_a_drag_of_the_limit_and_a_looser_version_needs_a_nam
     hands.until(lambda: hands.teach.current == "saving")
     hands.press(saving.save_button)
     hands.told("Give your name")
-    assert "The limit is looser." in hands.editor.proposal.comparison.risks
+    assert "The limit is looser." in hands.editor.snapshot.proposal.comparison.risks
 
     known = tmp_path / "known"
     known.mkdir()
@@ -184,7 +184,7 @@ def test_a_version_that_passes_a_defect_says_which_even_if_it_was_relabelled(on_
     hands.until(lambda: hands.teach.current == "saving")
     grid = hands.teach.saving.grid
     assert [(example.sha256, grid.caption(example).text) for example in grid.examples] == [(relabelled.sha256, "NG→OK")]
-    assert "Confirmed defects that it passes: 1." in hands.editor.proposal.comparison.risks
+    assert "Confirmed defects that it passes: 1." in hands.editor.snapshot.proposal.comparison.risks
     hands.type(hands.teach.saving.name, "Kim")
     hands.type(hands.teach.saving.reason, "only dust")
     hands.press(hands.teach.saving.save_button)
@@ -252,7 +252,7 @@ def test_teaching_shows_progress_and_can_be_cancelled(hands, parts, home):
     hands.until(hands.window.message.progress.isVisible)
     hands.key("Esc")
     hands.idle()
-    assert hands.editor.preview is None
+    assert hands.editor.snapshot.preview is None
     hands.go("teach", "limit")
     assert hands.fitted().recipe.settings.summary.good_pictures == 40
 

@@ -22,8 +22,8 @@ class AcceptanceReport:
 
     def write(self, folder: Path) -> None:
         """Of the version that is about to be saved, or else of the draft's latest fit."""
-        proposal = self._editor.proposal
-        if taught := proposal.taught if proposal else self._editor.preview:
+        editor = self._editor.snapshot
+        if taught := editor.proposal.taught if editor.proposal else editor.preview:
             self._teaching.submit(partial(_write, self._editor.draft.name, taught, folder), self._written)
 
     def _written(self, path: Path) -> None:

@@ -9,7 +9,9 @@ from ism_desktop.core.recipe import TrainingSet
 from ism_desktop.session.access import Access
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.teach.editor import Editor, Proposal
+from ism_desktop.session.teach.editor import Begin, Command, Editor, Propose
+from ism_desktop.session.teach.fitter import Fitter
+from ism_desktop.session.teach.snapshot import Proposal
 from ism_desktop.session.worker import Worker
 from ism_desktop.station.station import Station
 from ism_desktop.storage.recipes import recipe_names
@@ -21,9 +23,11 @@ from ism_desktop.teaching.loading import OpenRecipe, load
 
 
 class Approval:
-    def __init__(self, station: Station, editor: Editor, access: Access, messages: Messages, teaching: Worker) -> None:
+    def __init__(
+        self, station: Station, editor: Editor, fitter: Fitter, access: Access, messages: Messages, teaching: Worker
+    ) -> None:
         self._station, self._editor, self._access = station, editor, access
-        self._messages, self._teaching = messages, teaching
+        self._fitter, self._messages, self._teaching = fitter, messages, teaching
 
     def propose(self, then: Callable[[], None]) -> None:
         """Teach the draft thoroughly, and set it against the version before."""
@@ -33,10 +37,10 @@ class Approval:
         )
 
         def proposed(proposal: Proposal) -> None:
-            self._editor.proposal = proposal
-            then() if self._editor.proposal else self.propose(then)  # Something was added meanwhile.
+            self._editor.send(Propose(proposal))
+            then() if self._editor.snapshot.proposal else self.propose(then)  # Something was added meanwhile.
 
-        self._editor.stop_background()
+        self._editor.send(Command.INTERRUPT)
         self._teaching.submit(partial(self._teach, path, training_set), proposed)
 
     def replaced_by(self, proposal: Proposal) -> str:
@@ -51,7 +55,7 @@ class Approval:
         return self._access.locked and guarded
 
     def save_and_use(self, then: Callable[[], object], pin: str = "", name: str = "", reason: str = "") -> None:
-        if (proposal := self._editor.proposal) is None or self._editor.occupied:
+        if (proposal := self._editor.snapshot.proposal) is None or self._editor.snapshot.occupied:
             return
         access, risks = self._access, proposal.comparison.risks if proposal.comparison else []
         if signed := self.needs_pin(proposal):
@@ -74,17 +78,17 @@ class Approval:
             # Pictures that were still being added when the button was pressed stay in the draft.
             self._editor.draft.recipe = proposal.path
             if self._editor.draft.training_set is proposal.training_set:
-                self._editor.begin(Draft(proposal.path.name, saved[1], proposal.path))
+                self._editor.send(Begin(Draft(proposal.path.name, saved[1], proposal.path)))
             station.use(saved[0], who)
-            self._editor.proposal = None
+            self._editor.send(Propose(None))
             self._messages.warn(proposal.notes)
             then()
 
-        self._editor.stop_background()
+        self._editor.send(Command.INTERRUPT)
         self._teaching.submit(save, use)
 
     def _teach(self, path: Path, training_set: TrainingSet, progress: Progress) -> Proposal:
-        teacher = self._editor.ready_teacher(progress)
+        teacher = self._fitter.teacher(progress)
         taught = teacher.teach(training_set, progress)
         notes, comparison = [*advice.failed_corrections(taught, progress), *taught.notes], None
         if RecipeFolder(path).versions():

@@ -10,7 +10,7 @@ from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Inspection, Spot, Verdict
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
-from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.teach.editor import Begin, Editor
 from ism_desktop.session.worker import Worker
 from ism_desktop.station.station import Station
 from ism_desktop.storage import captures
@@ -82,7 +82,7 @@ class Corrections:
                 if training_set is None or editor.draft.unsaved:
                     text = tr("Noted in the history, but not taught: '{}' is not the recipe that is open in Teach.")
                     raise Refusal(text.format(part.recipe))
-                editor.begin(Draft(folder.path.name, training_set, folder.path))
+                editor.send(Begin(Draft(folder.path.name, training_set, folder.path)))
             draft, before = editor.draft, editor.draft.training_set
             draft.add(Pile.BAD if spot else Pile.GOOD, [example])
             self._steps[self._steps.index(step)] = _Step(part, draft, example, before, draft.training_set)

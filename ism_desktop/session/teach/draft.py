@@ -1,4 +1,4 @@
-"""A lesson being edited, with undo and redo."""
+"""A training set being edited, with undo and redo."""
 
 import math
 from collections import deque
@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ism_desktop.core.errors import Refusal
+from ism_desktop.core.i18n import tr
 from ism_desktop.core.method.limit import LimitRule
 from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import TYPICAL_SCORE, Spot
@@ -35,6 +37,10 @@ class Draft:
     @property
     def can_redo(self) -> bool:
         return bool(self._redo)
+
+    def require_saved(self) -> None:
+        if self.unsaved:
+            raise Refusal(tr("'{}' has changes that are not saved. Save or discard them first.").format(self.name))
 
     def undo(self) -> None:
         if self._undo:

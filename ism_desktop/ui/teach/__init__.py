@@ -7,6 +7,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.session.session import Session
+from ism_desktop.session.teach.editor import Command
 from ism_desktop.station.status import Status
 from ism_desktop.teaching.training_sets import Pile
 from ism_desktop.ui.controls import Action, Button, toggle
@@ -25,7 +26,7 @@ class TeachScreen(Screen):
     def __init__(self, session: Session, show_run_screen: Action) -> None:
         super().__init__()
         self._session, self._editor, self._show_run_screen = session, session.editor, show_run_screen
-        self.viewer = viewer = Viewer(session)
+        self.viewer = viewer = Viewer(session.editor, session.camera, session.workers.pictures, session.messages.refuse)
         self.camera, self.good = CameraStep(session, viewer), GoodStep(session, viewer)
         self.region, self.defects = RegionStep(session, viewer), DefectsStep(session, viewer)
         self.limit, self.saving = LimitStep(session, viewer), SavingStep(session, viewer, self._saved)
@@ -59,19 +60,19 @@ class TeachScreen(Screen):
             self.current = name
             self._tools.setCurrentWidget(self._step)
             self._step.enter()
-        self._editor.retry()
+        self._editor.send(Command.APPROVE if name == "saving" else Command.EDIT)
         for step_name, button in self.step_buttons.items():
             button.setChecked(step_name == name)
 
     def add_files(self, paths: list[Path]) -> None:
         self.show_step("defects" if self.current == "defects" else "good")
-        self._editor.add_files(Pile.BAD if self.current == "defects" else Pile.GOOD, paths)
+        self._session.drafts.add_files(Pile.BAD if self.current == "defects" else Pile.GOOD, paths)
 
     def check_and_save(self) -> None:
         """A first version has nothing to be set against, and goes straight to the line."""
 
         def proposed() -> None:
-            proposal = self._editor.proposal
+            proposal = self._editor.snapshot.proposal
             stops_line = proposal and self._session.station.running and self._session.approval.replaced_by(proposal)
             if (
                 proposal
@@ -82,33 +83,34 @@ class TeachScreen(Screen):
             elif proposal:
                 self.show_step("saving")
 
-        if not self._editor.can_teach:
+        if not self._editor.snapshot.can_teach:
             raise Refusal(tr("Saving needs at least {} pictures of good parts.").format(LEAST_PARTS))
         self._session.camera.turn(False)
-        if self._editor.proposal:
+        if self._editor.snapshot.proposal:
             proposed()
-        elif not self._editor.occupied:
+        elif not self._editor.snapshot.occupied:
             self._session.approval.propose(proposed)
 
     def enter(self) -> None:
-        if self.current == "camera" and self._editor.draft.training_set.examples:
+        self._editor.send(Command.SHOW)
+        if self.current == "saving":
+            self._editor.send(Command.APPROVE)
+        elif self.current == "camera" and self._editor.draft.training_set.examples:
             self.show_step("good")
 
     def leave(self) -> None:
         self._session.camera.turn(False)
-        self._editor.rest()
+        self._editor.send(Command.HIDE)
 
     def refresh(self, status: Status) -> str:
-        editor = self._editor
+        editor, draft = self._editor.snapshot, self._editor.draft
         if self.current == "saving" and editor.proposal is None:
             self.show_step("limit")
-        if not editor.occupied and self.current != "saving":
-            editor.keep_current()
         self.setEnabled(not editor.occupied)
         for number, (name, button) in enumerate(self.step_buttons.items(), start=1):
             button.say(f"{number}  {self._steps[name].title()}{self._steps[name].counters()}")
-        self.undo_button.setEnabled(editor.draft.can_undo)
-        self.redo_button.setEnabled(editor.draft.can_redo)
+        self.undo_button.setEnabled(draft.can_undo)
+        self.redo_button.setEnabled(draft.can_redo)
         self.save_button.setEnabled(self.current != "saving")
         self.viewer.histogram.setVisible(self.current == "limit")
         return self._step.refresh()

@@ -23,7 +23,7 @@ class CameraStep(Step):
         camera = session.camera
         self.name = Field(tr("Recipe name"))
         self.name.textEdited.connect(lambda text: setattr(self.draft, "name", text))
-        self.new_button = Button(tr("Make a new recipe"), self.editor.new_recipe, "Ctrl+N", width=130)
+        self.new_button = Button(tr("Make a new recipe"), self.session.drafts.new_recipe, "Ctrl+N", width=130)
         self.source_button = Button(tr("Choose a camera"))
         self.source_button.offer(lambda: source_choices(self, session.camera_list, camera.choose, folders=False))
         self.live_button = toggle(tr("Live picture"), lambda: camera.turn(not camera.on), key="V", width=130)
@@ -42,7 +42,7 @@ class CameraStep(Step):
         self.empty_button = Button(tr("The belt is empty now"), camera.show_empty_belt)
         self.zone_button = toggle(tr("Draw the trigger's zone"))
         self.forget_button = Button(tr("No automatic trigger"), lambda: self.draft.set(empty=(), zone=None))
-        self.discard_button = Button(tr("Discard all changes"), self.editor.discard_changes)
+        self.discard_button = Button(tr("Discard all changes"), self.session.drafts.discard_changes)
         rows = (
             row((self.values[each], 1), self.adjusters[each, False], self.adjusters[each, True]) for each in self._names
         )

@@ -58,7 +58,7 @@ class LimitStep(Step):
         self.viewer.limit = None
 
     def refresh(self) -> str:
-        taught, rule = self.editor.preview, self.draft.training_set.rule
+        taught, rule = self.editor.snapshot.preview, self.draft.training_set.rule
         if taught is not self._taught:
             self._take(taught)
         if not self.viewer.histogram.dragging:
@@ -71,7 +71,7 @@ class LimitStep(Step):
         self.suggested_button.setEnabled(rule != LimitRule())
         self.viewer.histogram.show_scores(self._good, taught.defect_scores if taught else np.empty(0), limit, self._bar)
         self.viewer.show_example(self.grid.current)
-        if not self.editor.can_teach:
+        if not self.editor.snapshot.can_teach:
             return tr("Add good parts in step 2 first.")
         if taught is None:
             return tr("The parts have not been learned yet. Press this step's button to begin again.")

@@ -68,7 +68,8 @@ class _PileStep(Step):
         return tr("Put one part after another in view, and press Capture for each.")
 
     def _is_refitted(self) -> bool:
-        fit = self.editor.preview, self.editor.ranks
+        editor = self.editor.snapshot
+        fit = editor.preview, editor.ranks
         refitted, self._fit = any(new is not old for new, old in zip(fit, self._fit, strict=True)), fit
         return refitted
 
@@ -82,7 +83,7 @@ class _PileStep(Step):
 
     def _add(self, pile: Pile, paths: list[Path]) -> None:
         self.session.camera.turn(False)
-        self.editor.add_files(pile, paths)
+        self.session.drafts.add_files(pile, paths)
 
     def _turn_camera(self) -> None:
         self.session.camera.turn(not self.session.camera.on)
@@ -111,6 +112,7 @@ class GoodStep(_PileStep):
         )
         self._rows.addWidget(self.accept_button)
         self._unsorted: tuple[object, set[str]] = None, set()
+        self._sorted: tuple[object, tuple[Example, ...]] = None, ()
 
     def title(self) -> str:
         return tr("Good parts")
@@ -120,23 +122,27 @@ class GoodStep(_PileStep):
 
     def refresh(self) -> str:
         training_set = self.draft.training_set
+        editor = self.editor.snapshot
+        if (key := (training_set.good, training_set.unsorted, editor.ranks)) != self._sorted[0]:
+            self._sorted = key, editor.suspects_first()
         if training_set.unsorted is not self._unsorted[0]:
             self._unsorted = training_set.unsorted, {example.sha256 for example in training_set.unsorted}
         for for_unsorted in (self.accept_button, self.good_button):
             for_unsorted.setVisible(bool(training_set.unsorted))
-        if capturing := self._show(self.editor.suspects_first):
+        if capturing := self._show(self._sorted[1]):
             return capturing
         if training_set.unsorted:
             text = tr("Unsorted: {}. The most suspicious come first. Mark the defects, then accept the rest as good.")
             return text.format(len(training_set.unsorted))
-        if not self.editor.can_teach:
+        if not editor.can_teach:
             return tr("Add pictures of good parts, or drop them here: at least {}, and 50 or more if you can.").format(
                 LEAST_PARTS
             )
         return tr("The most suspicious come first. Check that they are good, then go on, or press Check and save.")
 
     def _caption(self, example: Example) -> Caption:
-        ranked, preview = self.editor.ranks.get(example.sha256), self.editor.preview
+        editor = self.editor.snapshot
+        ranked, preview = editor.ranks.get(example.sha256), editor.preview
         unsure = "? " * (example.sha256 in self._unsorted[1])
         if ranked is None:
             return Caption(unsure + PurePosixPath(example.name).name)
@@ -169,7 +175,7 @@ class DefectsStep(_PileStep):
                 "Add a few pictures of defective parts; five is a good start. This step is optional."
             )
         return capturing or " ".join(
-            [tr("Click the middle of each defect, and again to remove the mark."), self.editor.effect]
+            [tr("Click the middle of each defect, and again to remove the mark."), self.editor.snapshot.effect]
         )
 
     def click(self, spot: Spot, reach_px: float) -> None:
@@ -177,7 +183,6 @@ class DefectsStep(_PileStep):
             self.draft.click(example, spot, reach_px)
 
     def _caption(self, example: Example) -> Caption:
-        missed = self.editor.preview is not None and any(
-            example.sha256 == each.sha256 for each in self.editor.preview.missed
-        )
+        preview = self.editor.snapshot.preview
+        missed = preview is not None and any(example.sha256 == each.sha256 for each in preview.missed)
         return Caption(f"◎{len(example.clicks)} {example.defect}" if example.clicks else tr("no mark"), missed)

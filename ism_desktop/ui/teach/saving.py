@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.recipe import Example
 from ism_desktop.session.session import Session
-from ism_desktop.session.teach.editor import Proposal
+from ism_desktop.session.teach.snapshot import Proposal
 from ism_desktop.teaching.comparison import Pair
 from ism_desktop.ui.controls import Action, Button, Field, label
 from ism_desktop.ui.keypad import KeypadDialog
@@ -49,7 +49,7 @@ class SavingStep(Step):
         )
 
     def refresh(self) -> str:
-        proposal = self.editor.proposal
+        proposal = self.editor.snapshot.proposal
         assert proposal is not None
         if proposal is not self._shown:
             self._fill(proposal)
@@ -103,5 +103,5 @@ class SavingStep(Step):
         save = partial(
             self.session.approval.save_and_use, self._saved, name=self.name.text(), reason=self.reason.text()
         )
-        proposal = self.editor.proposal
+        proposal = self.editor.snapshot.proposal
         KeypadDialog(self, save) if proposal and self.session.approval.needs_pin(proposal) else save()

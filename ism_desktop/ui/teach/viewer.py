@@ -1,6 +1,6 @@
 """The middle of the Teach screen: one picture with its heat map, and the errors to expect."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +13,9 @@ from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.method.rates import ErrorRate, percent
 from ism_desktop.core.recipe import Example
 from ism_desktop.core.records import Box, Frame, Inspection, Pixels, Verdict, judge
-from ism_desktop.session.session import Session
+from ism_desktop.session.teach.editor import Editor
+from ism_desktop.session.teach.teaching_camera import TeachingCamera
+from ism_desktop.session.worker import Worker
 from ism_desktop.teaching.features import example_pixels
 from ism_desktop.teaching.teacher import Taught
 from ism_desktop.ui.controls import Button, ElidedLabel, label, toggle
@@ -37,9 +39,9 @@ class _Judged:
 
 
 class Viewer(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor, camera: TeachingCamera, pictures: Worker, refuse: Callable[[str], None]) -> None:
         super().__init__()
-        self._session = session
+        self._editor, self._camera, self._pictures, self._refuse = editor, camera, pictures, refuse
         self.pictured: str | None = None
         self.limit: float | None = None
         """While it is being dragged."""
@@ -57,7 +59,7 @@ class Viewer(QWidget):
         self.setLayout(column((column(self.caption, (self.picture, 1), gap=0), 1), self.histogram, figures, gap=8))
 
     def show_live(self, areas: Areas = (), drawing: bool = False) -> None:
-        camera = self._session.camera
+        camera = self._camera
         frame, source = camera.frame, camera.source
         pixels = frame.pixels if frame else None
         waiting = tr("Waiting for pictures") if camera.on else tr("No camera is on")
@@ -68,7 +70,7 @@ class Viewer(QWidget):
             self.picture.show_picture(
                 *((None,) if pixels is None else (overlay.displayable(pixels, _LIVE_PX), size_of(pixels)))
             )
-        self._show_figures(self._session.editor.preview)
+        self._show_figures(self._editor.snapshot.preview)
 
     def show_example(
         self, example: Example | None, areas: Areas = (), drawing: bool = False, taught: Taught | None = None
@@ -76,7 +78,7 @@ class Viewer(QWidget):
         """Judged by `taught`, or else by the draft's latest fit."""
         key, taught, heat = (
             example.sha256 if example else None,
-            taught or self._session.editor.preview,
+            taught or self._editor.snapshot.preview,
             self.heat_button.isChecked(),
         )
         if key != self.pictured or (example is None and self.picture.image):
@@ -89,14 +91,14 @@ class Viewer(QWidget):
         )
         self.caption.setText("   ".join(filter(None, (self._verdict, example.name))) if example else "")
         wanted = key, taught, heat, self.limit
-        if example and wanted != self._drawn and not self._drawing and self._session.workers.pictures.has_room:
+        if example and wanted != self._drawn and not self._drawing and self._pictures.has_room:
             self._drawn, self._drawing = wanted, True
             work = partial(_render, self._judged, example, taught, heat, self.limit)
-            self._session.workers.pictures.submit(lambda _: work(), self._rendered, self._unreadable)
+            self._pictures.submit(lambda _: work(), self._rendered, self._unreadable)
         self._show_figures(taught)
 
     def _show_figures(self, taught: Taught | None) -> None:
-        editor = self._session.editor
+        editor = self._editor.snapshot
         self.figures.setEnabled(taught is None or taught is not editor.preview or editor.up_to_date or bool(self.limit))
         if not editor.can_teach:
             self.figures.setText(tr("Saving needs at least {} pictures of good parts.").format(LEAST_PARTS))
@@ -123,7 +125,7 @@ class Viewer(QWidget):
 
     def _unreadable(self, reason: str) -> None:
         self._drawing = False
-        self._session.messages.refuse(reason)
+        self._refuse(reason)
 
 
 def _in_words(rate: ErrorRate) -> str:
