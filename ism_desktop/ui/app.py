@@ -34,7 +34,10 @@ def run_window(demo: bool) -> int:
         session.run_demo()
     else:
         session.resume()
-    window.showFullScreen() if session.station.settings.full_screen else window.showMaximized()
+    if session.station.settings.full_screen:
+        window.showFullScreen()
+    else:
+        window.showMaximized()
     settle()
     status = app.exec()
     window.close()

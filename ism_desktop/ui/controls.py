@@ -104,7 +104,10 @@ class Button(QPushButton):
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(theme.TOUCH_PX)
-        self.setFixedWidth(width) if width else self.setMinimumWidth(theme.TOUCH_PX)
+        if width:
+            self.setFixedWidth(width)
+        else:
+            self.setMinimumWidth(theme.TOUCH_PX)
         # Space is the trigger, and must not press whichever button was touched last.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.say(text)

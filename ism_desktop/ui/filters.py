@@ -116,6 +116,9 @@ class FilterBar(QWidget):
 
     def _clear(self) -> None:
         for control in self._controls.values():
-            control.setCurrentIndex(0) if isinstance(control, DropDown) else control.clear()
+            if isinstance(control, DropDown):
+                control.setCurrentIndex(0)
+            else:
+                control.clear()
         self.period.choose(Period.ALL)
         self.apply()

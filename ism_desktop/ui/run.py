@@ -162,11 +162,17 @@ class RunScreen(Screen):
         return self._displayed_part.held
 
     def _toggle_hold(self) -> None:
-        self._displayed_part.release() if self._displayed_part.held else self._hold()
+        if self._displayed_part.held:
+            self._displayed_part.release()
+        else:
+            self._hold()
 
     def _check(self) -> None:
         check, shown = self._session.check, self._displayed_part.held or self._on_tile
-        check.take(shown.part if shown else None) if check.active else check.begin()
+        if check.active:
+            check.take(shown.part if shown else None)
+        else:
+            check.begin()
         self._displayed_part.release()
 
 

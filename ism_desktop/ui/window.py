@@ -179,7 +179,10 @@ class MainWindow(QMainWindow):
         self.start_button.say(tr("Start") if status.state is LineState.STOPPED else tr("Stop"))
 
     def _start_or_stop(self) -> None:
-        self.session.stop() if self.session.station.running else self.session.start()
+        if self.session.station.running:
+            self.session.stop()
+        else:
+            self.session.start()
 
     def _new_recipe(self) -> None:
         self.session.drafts.new_recipe()
@@ -191,7 +194,10 @@ class MainWindow(QMainWindow):
         self.teach.check_and_save()
 
     def _fill_screen(self, full: bool) -> None:
-        self.showFullScreen() if full else self.showMaximized()
+        if full:
+            self.showFullScreen()
+        else:
+            self.showMaximized()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

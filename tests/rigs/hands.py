@@ -59,8 +59,15 @@ class Hands:
         return result
 
     def pause(self, seconds):
+        """For benchmarks and screenshots. A test waits for a condition."""
         end = time.monotonic() + seconds
         self.until(lambda: time.monotonic() > end, seconds + 60)
+
+    def redraw(self):
+        """Twice, since what one redraw asks for is laid out before the next."""
+        for _ in range(2):
+            self.window.refresh()
+            QApplication.processEvents()
 
     def idle(self):
         self.until(lambda: self.window.refresh() or not any(worker.jobs for worker in self.session.workers))

@@ -1,12 +1,12 @@
 import shutil
 import sys
-import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.session import displayed_part
@@ -15,7 +15,7 @@ from ism_desktop.session.session import Session
 from ism_desktop.storage.logs import start_logging
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from tests.rigs.peers import Plc, free_port
-from tests.support import audit_events, save, stored_parts, write_parts
+from tests.support import audit_events, save, stored_parts, wait_for, write_parts
 
 
 def test_the_demo_runs_labelled_and_leaves_the_real_station_as_it_was(on_line, tmp_path):
@@ -69,13 +69,14 @@ def test_on_a_fast_line_a_reject_is_held_with_its_own_picture_and_a_stalled_wind
     hands.until(lambda: run.tile.state == "NG")
     shown = int(run.caption.text().split()[2])
     assert stored_parts(1, number=shown)[0].verdict == "NG"
-    time.sleep(1)
+    stalled_at = hands.station.line.next_number
+    wait_for(lambda: hands.station.line.next_number > stalled_at + 8)  # The window gets no event meanwhile.
     latest = hands.station.line.next_number
     hands.until(lambda: int(run.counters.numbers["total"].text()) >= latest - 1)
     assert [part.number for part in stored_parts(latest)[:latest]] == list(range(1, latest + 1))
-    monkeypatch.setattr(displayed_part, "_HELD_S", 0.5)
     hands.key("P")
     hands.until(lambda: run.caption.text().startswith("HELD"))
+    monkeypatch.setattr(displayed_part, "clock", lambda: clock() + 31)
     hands.until(lambda: run.caption.text().startswith("LIVE"))
 
 
@@ -153,7 +154,7 @@ def test_review_says_why_a_part_is_a_fault_and_undoes_the_part_on_show(on_line, 
     assert len(hands.editor.draft.training_set.good) == 40
 
 
-def test_a_damaged_desk_keeps_the_captured_pictures_and_says_where(hands, home):
+def test_a_damaged_window_state_keeps_the_captured_pictures_and_says_where(hands, home):
     hands.close()
     kept = save(home / "captures/a.png", np.zeros((4, 4), np.uint8))
     (home / "desk.json").write_text("{")
@@ -182,11 +183,12 @@ def test_an_unforeseen_error_in_the_window_is_logged_once_and_the_plc_gets_fault
     hands.pick(hands.run.source_button, "Simulated")
     plc = Plc(port)
     assert plc.inspect(1).ok
+    redraws = []
     with monkeypatch.context() as broken:
         broken.setattr(sys, "excepthook", hands.window.report_error)
-        broken.setattr(hands.run, "refresh", lambda _: 1 / 0)
+        broken.setattr(hands.run, "refresh", lambda status: redraws.append(status) or 1 / 0)
         hands.told("Something went wrong in the window (ZeroDivisionError)")
-        hands.pause(0.3)
+        hands.until(lambda: len(redraws) >= 5)
         assert hands.run.tile.state == "FAULT"
     assert (plc.read().alarm, plc.read().ready) == (True, False)
     plc.pulse(2)

@@ -22,7 +22,7 @@ def test_nothing_is_cut_off_unnamed_or_read_as_markup_on_a_small_panel(hands, la
     monkeypatch.setattr(demo, "_GOOD_PARTS", 12)
     hands.session.change_settings({"trigger": "key"})
     for screen in tour(hands, language, quick=True):
-        hands.pause(0.1)
+        hands.redraw()
         assert hands.cramped() == [], screen
         assert hands.window.minimumSizeHint().height() <= 720, screen  # A title bar and a task bar take the rest.
     assert hands.tabs["teach"].text() == word

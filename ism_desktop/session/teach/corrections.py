@@ -116,7 +116,10 @@ class Corrections:
                         step.before.recipe
                     )
                 )
-            draft.change(step.training_set) if draft.training_set is step.after else draft.remove([step.example])
+            if draft.training_set is step.after:
+                draft.change(step.training_set)
+            else:
+                draft.remove([step.example])
             if step.draft is not draft:
                 self._messages.fail(text + " " + tr("The line still knows it: press Check and save."))
                 return

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ism_desktop.core.camera import CameraSetup, Size
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Purpose
 from ism_desktop.core.recipe import Example
-from ism_desktop.core.records import Frame
+from ism_desktop.core.records import Box, Frame
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
 from ism_desktop.core.tracking.belt import Belt
 from ism_desktop.session.messages import Messages
@@ -29,6 +30,15 @@ _WAITING_PICTURES = 16
 _EXPOSURE_STEP = 1.25
 
 
+class _Plan(NamedTuple):
+    """All that the source and its trigger depend on. When any of it changes, they are opened again."""
+
+    source: SourceChoice
+    empty: tuple[Example, ...]
+    zone: Box | None
+    camera: CameraSetup | None
+
+
 class TeachingCamera:
     """A camera opens only once, so while the line runs this borrows its pictures."""
 
@@ -37,10 +47,12 @@ class TeachingCamera:
     ) -> None:
         self._station, self._editor, self._change_settings = station, editor, change_settings
         self._messages, self._files = messages, files
-        self.on = self.used = False
+        self.on = False
+        self.used = False
+        """Whether pictures were taken since the last saving."""
         self.collecting: Pile | None = None
         """Where the pictures of triggered parts go."""
-        self._opened_for: tuple[object, ...] | None = None
+        self._plan: _Plan | None = None
         self._awaiting_empty: Acquisition | None = None
         self._opened_with: CameraSetup | None = None
         self._resized: CameraSetup | None = None
@@ -58,14 +70,9 @@ class TeachingCamera:
 
     @property
     def frame(self) -> Frame | None:
-        acquisition = self.acquisition
-        return (
-            None
-            if acquisition is None
-            else Frame("", fault=acquisition.fault)
-            if acquisition.fault
-            else acquisition.latest
-        )
+        if (acquisition := self.acquisition) is None:
+            return None
+        return Frame("", fault=acquisition.fault) if acquisition.fault else acquisition.latest
 
     @property
     def setup(self) -> CameraSetup | None:
@@ -90,7 +97,7 @@ class TeachingCamera:
             raise Refusal(tr("Choose a camera in step 1 first."))
         if not on and self._station.snapshot.purpose is Purpose.TEACHING:
             self._station.stop()
-        self.on, self._opened_for, self.collecting, self._awaiting_empty = on, None, None, None
+        self.on, self._plan, self.collecting, self._awaiting_empty = on, None, None, None
 
     def capture(self, pile: Pile) -> None:
         if (frame := self.frame) and frame.pixels is not None:
@@ -130,7 +137,14 @@ class TeachingCamera:
 
     def poll(self) -> None:
         self._store_resolution()
-        station, training_set = self._station, self._editor.draft.training_set
+        self._collect()
+        if self._awaiting_empty:
+            self._keep_empty_belt(self._awaiting_empty)
+        elif self.on and not self._station.running and not self._files.jobs:
+            self._follow_draft()
+
+    def _collect(self) -> None:
+        station = self._station
         waiting = station.delivery.captured
         if self.collecting is None or not self.triggered:
             station.delivery.captured = None
@@ -138,15 +152,19 @@ class TeachingCamera:
             station.delivery.captured = deque(maxlen=_WAITING_PICTURES)
         elif waiting and not self._files.jobs:
             self._keep(self.collecting, [waiting.popleft() for _ in range(len(waiting))])
-        if acquisition := self._awaiting_empty:
-            if isinstance(acquisition.trigger, Automatic) and acquisition.trigger.armed:
-                self._awaiting_empty = None
-                self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in acquisition.trigger.empty])
-        elif self.on and not station.running and (source := self.source) and not self._files.jobs:
-            wanted = source, training_set.empty, training_set.zone, training_set.camera
-            if wanted != self._opened_for:
-                self._opened_for = wanted
-                self._files.submit(lambda _: plan_belt(training_set), partial(self._open, source, training_set.camera))
+
+    def _keep_empty_belt(self, acquisition: Acquisition) -> None:
+        if isinstance(acquisition.trigger, Automatic) and acquisition.trigger.armed:
+            self._awaiting_empty = None
+            self._keep(Pile.EMPTY, [Frame("empty", pixels) for pixels in acquisition.trigger.empty])
+
+    def _follow_draft(self) -> None:
+        if (source := self.source) is None:
+            return
+        training_set = self._editor.draft.training_set
+        if (plan := _Plan(source, training_set.empty, training_set.zone, training_set.camera)) != self._plan:
+            self._plan = plan
+            self._files.submit(lambda _: plan_belt(training_set), partial(self._open, source, plan.camera))
 
     def _open(self, source: SourceChoice, camera: CameraSetup | None, belt: Belt | None) -> None:
         if self.on and not self._station.running and not self._awaiting_empty:
@@ -177,21 +195,29 @@ class TeachingCamera:
         # Part of the same step, so that one Undo takes back both.
         draft.training_set, self._resized = replace(draft.training_set, camera=setup), None
         if asked.size in (None, setup.size):
-            self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
+            self._stay_open(setup)
         elif asked.size and setup.size:
             text = tr("The camera has no resolution of {} x {}. It now takes {} x {}.")
             self._messages.tell(text.format(*asked.size, *setup.size))
+
+    def _stay_open(self, setup: CameraSetup) -> None:
+        """The draft has only taken over what the camera has already."""
+        if self._plan:
+            self._plan = self._plan._replace(camera=setup)
 
     def _keep(self, pile: Pile, frames: Sequence[Frame]) -> None:
         draft, setup, at = self._editor.draft, self.setup, time.strftime("%Y-%m-%d %H:%M:%S")
         self.used = True
 
         def add(examples: list[Example]) -> None:
-            draft.set(empty=tuple(examples)) if pile is Pile.EMPTY else draft.add(pile, examples)
+            if pile is Pile.EMPTY:
+                draft.set(empty=tuple(examples))
+            else:
+                draft.add(pile, examples)
             if setup and draft.training_set.camera != setup:
                 # Part of the same step, so that one Undo takes back both.
                 draft.training_set = replace(draft.training_set, camera=setup)
-                self._opened_for = self._opened_for and (*self._opened_for[:3], setup)
+                self._stay_open(setup)
 
         pictures = [(f"{at} {frame.name}", frame.pixels) for frame in frames if frame.pixels is not None]
         self._files.submit(lambda _: [keep_capture(*picture) for picture in pictures], add)

@@ -67,9 +67,10 @@ class Form(Screen):
         now = dotted(self._session.station.settings)
         for name in names:
             control, value = self.controls[name], now[name]
-            control.choose(value) if isinstance(control, DropDown) else control.setText(
-                f"{value:g}" if isinstance(value, float) else str(value)
-            )
+            if isinstance(control, DropDown):
+                control.choose(value)
+            else:
+                control.setText(f"{value:g}" if isinstance(value, float) else str(value))
         self._shown |= {name: value for name, value in self._values().items() if name in names}
 
     def refresh(self, status: Status) -> str:

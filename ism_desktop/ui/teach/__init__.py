@@ -108,7 +108,7 @@ class TeachScreen(Screen):
             self.show_step("limit")
         self.setEnabled(not editor.occupied)
         for number, (name, button) in enumerate(self.step_buttons.items(), start=1):
-            button.say(f"{number}  {self._steps[name].title()}{self._steps[name].counters()}")
+            button.say(f"{number}  {self._steps[name].title()}{self._steps[name].title_suffix()}")
         self.undo_button.setEnabled(draft.can_undo)
         self.redo_button.setEnabled(draft.can_redo)
         self.save_button.setEnabled(self.current != "saving")

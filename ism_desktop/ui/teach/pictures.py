@@ -52,7 +52,8 @@ class _PileStep(Step):
     def _show(self, examples: tuple[Example, ...]) -> str:
         camera = self.session.camera
         self.grid.show_examples(examples)
-        self.grid.viewport().update() if self._is_refitted() else None
+        if self._is_refitted():
+            self.grid.viewport().update()
         self.camera_button.setChecked(camera.on)
         self._below.setCurrentIndex(camera.on)
         self.collect_button.setVisible(camera.triggered)
@@ -101,7 +102,10 @@ class _PileStep(Step):
     def _label(self, pile: Pile | None) -> None:
         if chosen := self.grid.chosen:
             self.grid.keeps_current = False
-            self.draft.add(pile, chosen) if pile else self.draft.remove(chosen)
+            if pile:
+                self.draft.add(pile, chosen)
+            else:
+                self.draft.remove(chosen)
 
 
 class GoodStep(_PileStep):
@@ -117,7 +121,7 @@ class GoodStep(_PileStep):
     def title(self) -> str:
         return tr("Good parts")
 
-    def counters(self) -> str:
+    def title_suffix(self) -> str:
         return f" ({len(self.draft.training_set.good)})"
 
     def refresh(self) -> str:
@@ -162,7 +166,7 @@ class DefectsStep(_PileStep):
     def title(self) -> str:
         return tr("Defects")
 
-    def counters(self) -> str:
+    def title_suffix(self) -> str:
         return f" ({len(self.draft.training_set.bad)})"
 
     def refresh(self) -> str:

@@ -20,7 +20,7 @@ class Step(QWidget):
     def title(self) -> str:
         return ""
 
-    def counters(self) -> str:
+    def title_suffix(self) -> str:
         """What follows the title on its button."""
         return ""
 
