@@ -13,12 +13,13 @@ from ism_desktop.paper.features import LAYERS, PAPER_LAYER, extract
 from ism_desktop.paper.finetune import run_finetune
 from ism_desktop.paper.protocol import RecipeSettings, Result, Split, assess, training_set
 from ism_desktop.paper.subspaces import CS, Subspaces
-from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.documents import Damaged, DocumentKind
 from ism_desktop.storage.folders import cache_folder
 from ism_desktop.storage.resources import source_key
 from ism_desktop.storage.weights import find_weights
 
 METHODS = "finetune", "sm", "ssad", "ism", "ism_layers"
+_RESULT = DocumentKind(Result)
 
 Results = dict[str, list[list[Result]]]
 """For each method, for each normal class, for each repeat."""
@@ -46,10 +47,10 @@ class Experiment:
         variant = f"-{self._finetune_px}px" if method == "finetune" else ""
         path = self._folder / f"{method}{variant}-{normal_class}-{repeat}.json"
         with contextlib.suppress(Damaged):
-            return read_document(path, Result)
+            return _RESULT.read(path)
         stage = f"Fine-tuning for class {self._data.classes[normal_class]}, repeat {repeat + 1}"
         result = assess(self._data, normal_class, *self._scores(method, split, stage))
-        write_document(path, result)
+        _RESULT.write(path, result)
         return result
 
     def _scores(self, method: str, split: Split, stage: str) -> tuple[Array, RecipeSettings]:

@@ -22,7 +22,7 @@ from ism_desktop.core.link_kinds import (
     Topic,
 )
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.documents import Damaged, DocumentKind, only_additions
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.portable_paths import portable, resolved
 
@@ -114,17 +114,20 @@ def _without_login(source: SourceChoice) -> str:
     return re.sub("//.*@", "//", source.address)
 
 
+SETTINGS = DocumentKind(StationSettings, (only_additions,), private=True)
+
+
 def read_settings() -> StationSettings:
     path = data_folder() / "settings.json"
     try:
-        return _with_paths(read_document(path, StationSettings), resolved) if path.exists() else StationSettings()
+        return _with_paths(SETTINGS.read(path), resolved) if path.exists() else StationSettings()
     except Damaged as error:
         # Going on with defaults would silently drop the PLC link and the PIN.
         raise Refusal(f"The settings are damaged: {error}. Restore {path} from a backup, or delete it.") from error
 
 
 def write_settings(settings: StationSettings) -> None:
-    write_document(data_folder() / "settings.json", _with_paths(settings, portable), private=True)
+    SETTINGS.write(data_folder() / "settings.json", _with_paths(settings, portable))
 
 
 def _with_paths(settings: StationSettings, convert: Callable[[Path], Path]) -> StationSettings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ism_desktop.core.recipe import TrainingSet
-from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.documents import Damaged, DocumentKind, only_additions
 from ism_desktop.storage.files import rename
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.portable_paths import portable, resolved
@@ -22,12 +22,15 @@ class WindowState:
     unsaved: bool = False
 
 
+WINDOW_STATE = DocumentKind(WindowState, (only_additions,))
+
+
 def read_window_state() -> WindowState:
     path = data_folder() / "desk.json"
     if not path.exists():
         return WindowState()
     try:
-        return read_document(path, WindowState, resolved)
+        return WINDOW_STATE.read(path, resolved)
     except Damaged as error:
         rename(path, path.with_name("desk.damaged.json"))
         logging.getLogger(__name__).error("Starting with an empty desk: %s", error)
@@ -39,4 +42,4 @@ def damaged_window_state() -> Path | None:
 
 
 def write_window_state(saved_state: WindowState) -> None:
-    write_document(data_folder() / "desk.json", saved_state, paths=portable)
+    WINDOW_STATE.write(data_folder() / "desk.json", saved_state, paths=portable)

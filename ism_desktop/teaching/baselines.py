@@ -15,7 +15,7 @@ from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, Recipe
 from ism_desktop.inspection.prefetch import prefetched
-from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.documents import Damaged, DocumentKind
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
@@ -28,6 +28,9 @@ _SURROUNDINGS_PICTURES, _QUALITY_PICTURES = 80, 256
 class _Baselines:
     quality: Quality
     surroundings: Surroundings | None
+
+
+_BASELINES = DocumentKind(_Baselines)
 
 
 def plan_surroundings(preprocessor: Preprocessor, good: Sequence[Example], progress: Progress) -> Surroundings | None:
@@ -44,7 +47,7 @@ def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress:
         return recipe
     kept = data_folder() / "baselines" / f"{file_sha256(folder.version_folder(version) / 'recipe.json')[:16]}.json"
     try:
-        learned = read_document(kept, _Baselines)
+        learned = _BASELINES.read(kept)
     except (Damaged, Refusal, OSError):
         try:
             learned = _from_pictures(Preprocessor(recipe.settings.view), folder, version, progress)
@@ -52,8 +55,8 @@ def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress:
             text = "%s can tell only plain blur, and nothing beside an aligned part. Teach it again. %s"
             logging.getLogger(__name__).warning(text, folder.path, error)
             return recipe
-        with contextlib.suppress(OSError):
-            write_document(kept, learned)
+        with contextlib.suppress(OSError, Refusal):
+            _BASELINES.write(kept, learned)
     settings = replace(recipe.settings, quality=learned.quality, surroundings=learned.surroundings)
     return replace(recipe, settings=settings)
 

@@ -26,7 +26,7 @@ from ism_desktop.devices.sources.cameras.genicam import GenICamCamera, to_pixels
 from ism_desktop.devices.sources.cameras.industrial import Grab
 from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.station.camera_notices import refusals
-from ism_desktop.storage.documents import read_document, write_document
+from ism_desktop.storage.documents import DocumentKind
 from ism_desktop.teaching.comparison import Comparison
 from tests.rigs.frames import camera, first, reading
 from tests.support import write_parts
@@ -139,8 +139,9 @@ def test_the_whole_set_up_is_back_after_a_power_cut(tmp_path, known_from):
     assert {name: stored.get(name, stored.get(f"Line1/{name}")) for name in ADJUSTED} == ADJUSTED
     assert open_basler().setup != taught
     if known_from == "the recipe":
-        write_document(tmp_path / "camera.json", taught)
-        with reading(camera("basler:0815-0000", wanted=read_document(tmp_path / "camera.json", CameraSetup))) as items:
+        DocumentKind(object).write(tmp_path / "camera.json", taught)
+        wanted = DocumentKind(CameraSetup).read(tmp_path / "camera.json")
+        with reading(camera("basler:0815-0000", wanted=wanted)) as items:
             opened = first(items, Opened)
     else:
         opened = open_basler(replace(taught, device="", features=()) if "old" in known_from else None, taught)
@@ -168,10 +169,10 @@ def test_another_camera_takes_the_set_up_without_the_wiring_and_names_what_it_la
 
 def test_a_set_up_of_the_first_release_opens_and_is_not_a_change_once_more_is_known(tmp_path):
     released = {"kind": "basler", "identity": "Basler 7", "size": [320, 200], "pixel_format": "Mono8"}
-    write_document(
+    DocumentKind(object).write(
         tmp_path / "camera.json", released | {"exposure": 5.0, "gain": 0.0, "white_balance": [], "focus": None}
     )
-    old = read_document(tmp_path / "camera.json", CameraSetup)
+    old = DocumentKind(CameraSetup).read(tmp_path / "camera.json")
     new = replace(old, device="7", features=(("OffsetX", 16),))
     summary = SimpleNamespace(limit=30, view=SimpleNamespace(framing=Framing()), belt=None)
 

@@ -16,7 +16,7 @@ from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.devices.sources.video import read_rgb
 from ism_desktop.session.camera_list import plugged_in
 from ism_desktop.station.doctor import CHECKS
-from ism_desktop.storage.documents import write_document
+from ism_desktop.storage.documents import DocumentKind
 from ism_desktop.storage.settings import read_settings
 from tests.rigs.frames import camera, first, reading
 from tests.rigs.webcams import FULL_HD, Pc, Webcam
@@ -164,7 +164,7 @@ def test_the_name_that_doctor_shows_is_stored_with_its_resolution_and_outlasts_t
 
 def test_settings_of_the_first_release_keep_their_camera_number(home):
     home.mkdir()
-    write_document(home / "settings.json", {"source": {"kind": "usb", "address": "1"}})
+    DocumentKind(dict).write(home / "settings.json", {"source": {"kind": "usb", "address": "1"}})
     assert read_settings().source == SourceChoice.parse("1") == SourceChoice(SourceKind.USB, "1")
 
 

@@ -12,10 +12,9 @@ from benchmarks.line_trials import command as start_command
 from benchmarks.line_trials import rows
 from ism_desktop.core.source_choice import SourceChoice
 from ism_desktop.station.recording import picture_store, recorder
-from ism_desktop.storage.documents import write_document
 from ism_desktop.storage.history import database, queries
 from ism_desktop.storage.history.database import History, history_folder, reading
-from ism_desktop.storage.settings import StationSettings, changed, read_settings, write_settings
+from ism_desktop.storage.settings import SETTINGS, StationSettings, changed, read_settings, write_settings
 from tests.rigs.peers import HOST, Plc, free_port
 from tests.support import audit_events, stored_parts, wait_for
 
@@ -134,7 +133,7 @@ def test_a_copy_of_the_data_folder_uses_its_own_recipes(home, tmp_path, monkeypa
 
 def test_settings_that_name_the_folder_s_old_place_find_their_recipes_in_the_new_one(home, saved):
     shutil.copytree(saved[0], home / "recipes/plate")
-    write_document(home / "settings.json", StationSettings(recipes={1: r"D:\ISM\recipes\plate"}))
+    SETTINGS.write(home / "settings.json", StationSettings(recipes={1: r"D:\ISM\recipes\plate"}))
     assert read_settings().recipes == {1: str(home / "recipes/plate")}
 
 

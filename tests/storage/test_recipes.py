@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from ism_desktop.core.errors import Refusal
-from ism_desktop.storage.documents import write_document
 from ism_desktop.storage.recipes import recipe_folder
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder, example_bytes
 
@@ -38,7 +37,7 @@ def test_a_save_that_fails_half_way_leaves_the_last_version(recipe, monkeypatch)
         raise OSError(28, "No space left on device")
 
     folder = RecipeFolder(recipe)
-    monkeypatch.setattr(recipe_folder, "write_document", full_disk)
+    monkeypatch.setattr(recipe_folder, "write_atomically", full_disk)
     with pytest.raises(OSError, match="No space"):
         folder.save(folder.load(1), folder.load_training_set(1))
     assert [path.name for path in (recipe / "versions").iterdir()] == ["0001"]
@@ -71,7 +70,7 @@ def test_other_line_endings_are_no_damage(recipe):
 
 
 def test_a_newer_format_asks_for_an_update(recipe):
-    (recipe / "versions/0001/recipe.json").write_text('{"format": 2}')
+    (recipe / "versions/0001/recipe.json").write_text('{"format": 99}')
     with pytest.raises(Refusal, match="newer ISM Desktop"):
         RecipeFolder(recipe).load(1)
 
@@ -80,6 +79,6 @@ def test_a_lesson_cannot_point_outside_its_recipe(recipe):
     path = recipe / "versions/0001/lesson.json"
     training_set = json.loads(path.read_text())["content"]
     training_set["good"][0]["path"] = "../../elsewhere.png"
-    write_document(path, training_set)
+    recipe_folder.TRAINING_SET.write(path, training_set)
     with pytest.raises(Refusal, match="outside the recipe"):
         RecipeFolder(recipe).load_training_set(1)

@@ -17,7 +17,7 @@ from ism_desktop.core.method.model import Blend, Model
 from ism_desktop.core.networks.backends import FEATURES
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, TrainingSet
-from ism_desktop.storage.documents import Damaged, read_document, write_document
+from ism_desktop.storage.documents import Damaged, DocumentKind, only_additions
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
 
@@ -31,6 +31,10 @@ class _Manifest:
     model_sha256: str
 
 
+MANIFEST = DocumentKind(_Manifest, (only_additions,))
+TRAINING_SET = DocumentKind(TrainingSet, (only_additions,))
+
+
 def write_recipe(folder: Path, recipe: Recipe) -> None:
     """Write settings and model into a version's folder."""
     model = recipe.model
@@ -38,12 +42,12 @@ def write_recipe(folder: Path, recipe: Recipe) -> None:
     # safetensors writes wrong values for arrays that are not contiguous.
     data = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
     write_atomically(folder / "model.safetensors", data)
-    write_document(folder / "recipe.json", _Manifest(recipe.settings, sha256(data)))
+    MANIFEST.write(folder / "recipe.json", _Manifest(recipe.settings, sha256(data)))
 
 
 def read_recipe(folder: Path) -> Recipe:
     """The inverse of `write_recipe`. Raises `Damaged`."""
-    manifest = read_document(folder / "recipe.json", _Manifest)
+    manifest = MANIFEST.read(folder / "recipe.json")
     path = folder / "model.safetensors"
     if not path.is_file() or file_sha256(path) != manifest.model_sha256:
         raise Damaged(f"{path.name} is missing or fails its checksum")
@@ -99,7 +103,7 @@ class RecipeFolder:
 
     def load_settings(self, version: int) -> RecipeSettings:
         with self._reading(version) as folder:
-            return read_document(folder / "recipe.json", _Manifest).settings
+            return MANIFEST.read(folder / "recipe.json").settings
 
     def load_training_set(self, version: int) -> TrainingSet:
         def located(example: Example) -> Example:
@@ -108,7 +112,7 @@ class RecipeFolder:
             return replace(example, path=self.path / example.path)
 
         with self._reading(version) as folder:
-            return _with_examples(read_document(folder / "lesson.json", TrainingSet), located)
+            return _with_examples(TRAINING_SET.read(folder / "lesson.json"), located)
 
     @contextmanager
     def _reading(self, version: int) -> Iterator[Path]:
@@ -145,7 +149,7 @@ class RecipeFolder:
         scratch = scratch_name(self.version_folder(0))
         try:
             write_recipe(scratch, recipe)
-            write_document(
+            TRAINING_SET.write(
                 scratch / "lesson.json", _with_examples(training_set, lambda e: replace(e, path=_stored_name(e)))
             )
             sync_folder(scratch)
