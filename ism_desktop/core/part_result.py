@@ -25,8 +25,6 @@ class Correction(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """The fields are the history's columns, in order."""
-
     number: int
     time: float
     """Of the trigger, in seconds since 1970."""

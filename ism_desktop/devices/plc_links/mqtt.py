@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 from collections import deque
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
@@ -15,7 +15,7 @@ from ism_desktop.core.link_kinds import MqttSettings
 from ism_desktop.core.part_result import Part
 from ism_desktop.core.records import clock
 from ism_desktop.devices.plc_links import Control, Link, Signals, no_pass
-from ism_desktop.storage.history.rows import iso_time
+from ism_desktop.devices.plc_links.mqtt_messages import result_message, status_message
 from ism_desktop.storage.settings import StationSettings
 
 _QUEUED, _KEEPALIVE_S, _STATUS_S, _LOOK_S, _GRACE_S = 1000, 10, 5.0, 0.25, 3.0
@@ -76,9 +76,7 @@ class MqttLink:
             if self._control.signals().blind:
                 part = no_pass(part, tr("The pass was taken back, since an alarm says that the station cannot see."))
             # Never retained, and with its number and time, since after an outage it arrives late.
-            message = asdict(part) | {"station": self._station, "time": iso_time(part.time)}
-            del message["correction"], message["defect"]
-            self._client.publish(f"{self._topic}/result", json.dumps(message), qos=1)
+            self._client.publish(f"{self._topic}/result", result_message(part, self._station), qos=1)
 
     def _publish_status(self) -> None:
         signals = self._control.signals()
@@ -87,7 +85,7 @@ class MqttLink:
             self._status_due = 0
         elif state != self._told or clock() > self._status_due:
             self._told, self._status_due = state, clock() + _STATUS_S
-            self._client.publish(f"{self._topic}/status", json.dumps({"online": True} | vars(signals)), retain=True)
+            self._client.publish(f"{self._topic}/status", status_message(signals), retain=True)
 
     def _report(self) -> None:
         while self._results or not self._closing:

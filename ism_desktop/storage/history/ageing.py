@@ -34,7 +34,7 @@ class HistoryClock:
             with self._history.transaction() as database:
                 self._history.set_fact("clock", repr(now))
                 if jump_s:
-                    database.execute("INSERT INTO clock_jumps VALUES (?, ?)", (before, jump_s))
+                    database.execute("INSERT INTO clock_jumps (before, seconds) VALUES (?, ?)", (before, jump_s))
             self._noted = now
         self.now, self._checked_at, self._running = now, checked_at, True
         return jump_s

@@ -10,6 +10,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Correction, Part
 from ism_desktop.core.records import WatchedFile
+from ism_desktop.storage.documents import TooNew
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.history.rows import COLUMNS, SELECTED, PictureState, storable, to_row
@@ -66,7 +67,7 @@ def history_folder() -> Path:
 def _version(database: sqlite3.Connection, path: Path) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > SCHEMA_VERSION:
-        raise Refusal(tr("{} was written by a newer ISM Desktop (schema {}). Update this PC.").format(path, version))
+        raise TooNew(tr("{} was written by a newer ISM Desktop (schema {}). Update this PC.").format(path, version))
     return version
 
 
@@ -114,8 +115,9 @@ class History:
             version = _version(self.database, path)
             self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             self.database.execute("PRAGMA journal_size_limit = 16000000")
-            for number, script in enumerate(_MIGRATIONS[version:], start=version + 1):
-                self.database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+            if scripts := "".join(_MIGRATIONS[version:]):
+                # One transaction, so that a kill or a full disk leaves the file as the old program can read it.
+                self.database.executescript(f"BEGIN; {scripts} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
             self.database.execute("SELECT max(number) FROM parts")
             self.is_new, self._inode = not version, path.stat().st_ino
         except BaseException:
@@ -158,11 +160,12 @@ class History:
         return dropped
 
     def add_gap(self, first: int, last: int, cause: str) -> None:
-        self.database.execute("REPLACE INTO gaps VALUES (?, ?, ?)", (first, last, cause))
+        self.database.execute("REPLACE INTO gaps (first, last, cause) VALUES (?, ?, ?)", (first, last, cause))
 
     def add_file(self, file: WatchedFile, time: float) -> None:
         row = storable(file.folder), storable(file.name), file.size, file.modified_ns, file.sha256, time
-        self.database.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, file.fingerprint))
+        columns = "folder, name, size, modified_ns, sha256, time, fingerprint"
+        self.database.execute(f"REPLACE INTO files ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, file.fingerprint))
 
     def forget_files(self, folder: str, present: Collection[str], before: float) -> None:
         before -= self.database.execute("SELECT total(seconds) FROM clock_jumps WHERE seconds > 0").fetchone()[0]
@@ -186,7 +189,7 @@ class History:
         self.database.execute("UPDATE parts SET recipe = ? WHERE recipe = ?", (storable(new), storable(old)))
 
     def set_fact(self, name: str, value: str) -> None:
-        self.database.execute("REPLACE INTO facts VALUES (?, ?)", (storable(name), storable(value)))
+        self.database.execute("REPLACE INTO facts (name, value) VALUES (?, ?)", (storable(name), storable(value)))
 
 
 def fact(database: sqlite3.Connection, name: str) -> str:
@@ -204,4 +207,9 @@ def judged_file(
         f"SELECT name, size, modified_ns, sha256, fingerprint FROM {table} WHERE folder = ? AND {column} = ? LIMIT 1"
     )
     row = database.execute(query, (storable(folder), storable(value))).fetchone()
-    return WatchedFile(folder, *row) if row else None
+    if row is None:
+        return None
+    name, size, modified_ns, sha256, fingerprint = row
+    return WatchedFile(
+        folder=folder, name=name, size=size, modified_ns=modified_ns, sha256=sha256, fingerprint=fingerprint
+    )

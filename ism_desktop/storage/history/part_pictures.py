@@ -27,7 +27,10 @@ def store_picture(history: History, number: int, inspection: Inspection, passing
     name = f"pictures/{number // _PER_FOLDER:06}/{number}{suffix}"
     write_atomically(history.folder / name, data)
     row = number, name, len(data), passing, _packed(inspection.heat) if inspection.heat else None
-    history.database.execute("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, ?)", (*row, closeness(inspection)))
+    columns = "number, file, bytes, passing, heat, closeness"
+    history.database.execute(
+        f"REPLACE INTO pictures ({columns}) VALUES (?, ?, ?, ?, ?, ?)", (*row, closeness(inspection))
+    )
     history.set_picture(number, PictureState.KEPT)
     return len(data)
 

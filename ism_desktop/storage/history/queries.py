@@ -11,6 +11,17 @@ from ism_desktop.core.records import Verdict
 from ism_desktop.storage.history.rows import SELECTED, from_row, storable
 
 _SPANS_S, _MOST_SPANS = (10, 60, 300, 900, 3600, 4 * 3600, 86_400, 7 * 86_400), 48
+_FILTER_TESTS = {
+    "since": "time >= ?",
+    "until": "time < ?",
+    "shift": "shift = ?",
+    "lot": "lot = ?",
+    "recipe": "recipe = ?",
+    "verdict": "verdict = ?",
+    "correction": "correction = ?",
+    "number": "number = ?",
+    "purpose": "purpose = ?",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +40,7 @@ class Filter:
 
     def clause(self) -> tuple[str, list[Any]]:
         given = {name: value for name, value in vars(self).items() if value is not None}
-        tests = [{"since": "time >= ?", "until": "time < ?"}.get(name, f"{name} = ?") for name in given]
+        tests = [_FILTER_TESTS[name] for name in given]
         tests += ["correction != ''"] if self.correction else []  # Lets SQLite use the partial index.
         return " AND ".join(tests) or "1", [storable(v) if isinstance(v, str) else v for v in given.values()]
 

@@ -19,6 +19,7 @@ _PICTURES = (
     f"SELECT number, file, bytes, time, closeness FROM pictures CROSS JOIN parts USING (number) WHERE {_NOT_SPARED}"
 )
 _OLDEST = f"{_PICTURES} ORDER BY pictures.number LIMIT {_PICTURES_AT_ONCE}"
+_OLDEST_IF = f"SELECT number, file, bytes FROM ({_OLDEST}) WHERE {{}}"
 _PLAINEST = f"{_PICTURES} AND passing AND {{}} ORDER BY closeness LIMIT {_PICTURES_AT_ONCE}"
 _BEFORE_TODAY = f"{AGE} > {DAY_S}"
 
@@ -35,7 +36,7 @@ def used_bytes(database: sqlite3.Connection) -> tuple[float, float]:
 
 def trim(history: History, keep: Retention, now: float) -> bool:
     """Remove a batch of what is due, so that new parts never wait long, and say whether there may be more."""
-    aged = f"SELECT * FROM ({_OLDEST}) WHERE {AGE} > {min(keep.days, keep.picture_days) * DAY_S}"
+    aged = _OLDEST_IF.format(f"{AGE} > {min(keep.days, keep.picture_days) * DAY_S}")
     if _drop_pictures(history, aged, now) or _drop_parts(history, f"{AGE} > {keep.days * DAY_S}", now):
         return True
     over, short, rows_bytes = _lacking_bytes(history, keep)
@@ -47,7 +48,7 @@ def trim(history: History, keep: Retention, now: float) -> bool:
     if over > 0 and _drop_pictures(history, _OLDEST, now, over):
         return True
     # Something else may be filling the disk, and today's rejects are not given up for that without an alarm.
-    if short > 0 and _drop_pictures(history, f"SELECT * FROM ({_OLDEST}) WHERE {_BEFORE_TODAY}", now, short):
+    if short > 0 and _drop_pictures(history, _OLDEST_IF.format(_BEFORE_TODAY), now, short):
         return True
     # Rows go only for their own size: spared pictures must not crowd them out.
     return bool(rows_bytes > 1e9 * keep.gigabytes) and _drop_parts(history, "1", now)

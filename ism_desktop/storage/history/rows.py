@@ -1,6 +1,5 @@
 """A part as a row of the database, and as a row of a table for people."""
 
-from dataclasses import fields
 from datetime import datetime
 from enum import StrEnum
 from operator import attrgetter
@@ -10,10 +9,15 @@ from ism_desktop.core.part_result import Correction, Part, Purpose
 from ism_desktop.core.records import Verdict
 from ism_desktop.storage.tables import VERDICT_COLUMNS, text_cell, verdict_cells
 
-COLUMNS = tuple(field.name for field in fields(Part))
+COLUMNS = (
+    "number", "time", "image", "score", "threshold", "verdict", "x", "y", "reason",
+    "recipe", "version", "shift", "lot", "tag", "purpose", "simulated", "correction", "defect",
+)  # fmt: skip
+"""Of the table `parts`. Each is filled from the field of `Part` that has its name."""
 SELECTED = ", ".join(COLUMNS)
 _FURTHER = "recipe", "version", "shift", "lot", "tag", "purpose", "simulated", "correction", "defect"
 TABLE_COLUMNS = ("part", "time", *VERDICT_COLUMNS, *_FURTHER)
+"""Users' spreadsheets and scripts rely on this order."""
 _values = attrgetter(*COLUMNS)
 
 
@@ -42,9 +46,10 @@ def to_row(part: Part) -> list[Any]:
 
 
 def from_row(row: tuple[Any, ...]) -> Part:
-    *start, purpose, simulated, correction, defect = row
-    start[5] = Verdict(start[5])
-    return Part(*start, Purpose(purpose), bool(simulated), Correction(correction), defect)  # type: ignore[call-arg]
+    values = dict(zip(COLUMNS, row, strict=True))
+    for name, kind in ("verdict", Verdict), ("purpose", Purpose), ("simulated", bool), ("correction", Correction):
+        values[name] = kind(values[name])
+    return Part(**values)
 
 
 def table_row(part: Part) -> tuple[object, ...]:
