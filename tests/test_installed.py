@@ -14,8 +14,9 @@ from pathlib import Path
 
 import pytest
 
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import silent
-from ism_desktop.storage.weights import FILE, find_weights
+from ism_desktop.storage.weights import find_weights
 from tests.rigs.peers import program
 from tests.support import ROOT, python, stored_parts
 
@@ -41,7 +42,7 @@ def install_wheel(folder):
     (site,) = prefix.glob("lib/*/site-packages")
     (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     (prefix / "share/ism-desktop").mkdir(parents=True)
-    shutil.copy(find_weights(silent), prefix / "share/ism-desktop" / FILE)
+    shutil.copy(find_weights(RESNET50, silent), prefix / "share/ism-desktop" / RESNET50.weights.file)
     return prefix
 
 

@@ -21,7 +21,8 @@ def pip(*arguments: object) -> None:
 def fetch_weights(wheels: Path, folder: Path) -> None:
     """Through the product's own code, which knows their address and their checksum."""
     script = "import shutil, sys; from ism_desktop.storage.weights import find_weights;"
-    script += "shutil.copy(find_weights(lambda *_: None), sys.argv[1])"
+    script += "from ism_desktop.core.networks.spec import DEFAULT_NETWORK;"
+    script += "shutil.copy(find_weights(DEFAULT_NETWORK, lambda *_: None), sys.argv[1])"
     with tempfile.TemporaryDirectory() as libraries:
         pip("install", "-q", "--no-index", "-f", wheels, "--target", libraries, "huggingface_hub", "platformdirs")
         command = [sys.executable, "-c", script, str(folder / "model.safetensors")]

@@ -10,6 +10,7 @@ import cv2
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.networks.backends import Backend
+from ism_desktop.core.networks.spec import DEFAULT_NETWORK, NetworkSpec
 from ism_desktop.core.progress import Progress, silent
 from ism_desktop.storage.compiled import compiled_network
 from ism_desktop.storage.weights import find_weights
@@ -25,21 +26,21 @@ BACKENDS = {
 }
 
 
-def open_backend(progress: Progress = silent) -> Backend:
+def open_backend(progress: Progress = silent, network: NetworkSpec = DEFAULT_NETWORK) -> Backend:
     """The back end named by ISM_DESKTOP_BACKEND, or else the fastest that this PC has."""
     runtime, precision = BACKENDS[_chosen_name()]
-    weights = find_weights(progress)
+    weights = find_weights(network, progress)
     # OpenCV's own threads would only fight the network's for the cores.
     cv2.setNumThreads(1)
     backend: Backend
     if runtime == "openvino":
         from ism_desktop.core.networks.backends.openvino_cpu import OpenVinoBackend
 
-        backend = OpenVinoBackend(compiled_network(weights, precision, progress), precision)
+        backend = OpenVinoBackend(network, compiled_network(network, weights, precision, progress), precision)
     else:
         from ism_desktop.core.networks.backends.torch_device import TorchBackend
 
-        backend = TorchBackend(weights, runtime, precision)
+        backend = TorchBackend(network, weights, runtime, precision)
     logging.getLogger(__name__).info("Back end: %s", backend.name)
     return backend
 

@@ -28,8 +28,6 @@ _BATCH_PX = 150_000_000
 _SHADE_TOLERANCE = 1.6
 # A large defect can soften a picture a little, so a reject stands until the blur is about twice the least that counts.
 _HOPELESS_BLUR = 0.1
-# ResNet's strided layers centre each cell near the top left corner of its 16 x 16 pixels, not in their middle.
-_CELL_CENTRE = shift(-0.25, -0.25)
 
 
 class _Ready(NamedTuple):
@@ -69,6 +67,7 @@ class Inspector:
         settings = recipe.settings
         self.recipe, self.limit = recipe, settings.limit
         self.backend, self._preprocessor = backend, Preprocessor(settings.view)
+        self._cell_centre = shift(offset := settings.view.network.centre_offset, offset)
         self._quality = QualityCheck(settings.view, settings.quality, settings.normal.least_sharpness)
         self._strays = StrayFinder(settings.view, settings.surroundings) if settings.surroundings else None
         self.renew()
@@ -86,7 +85,7 @@ class Inspector:
         """The same for many, in order. They are read and shrunk ahead of the network, which a GPU runs in batches."""
         view = self._preprocessor.view
         fitting = _BATCH_PX // math.prod(view.picture_size)
-        count = max(1, min(self.backend.batch // view.framing.detail**2, fitting))
+        count = max(1, min(self.backend.batch // view.scale.detail**2, fitting))
         ready = prefetched(lambda item: self._prepare(read(item)), items)
         while batch := list(islice(ready, count)):
             yield from self._finish(batch) if 1 < count == len(batch) else (self._finish([each])[0] for each in batch)
@@ -147,7 +146,7 @@ class Inspector:
             reason = darker if prepared.level < darkest else tr("Much brighter than the good parts. Check the lamp.")
             raised = max(score, shade * self.limit)
             score, scores = raised, scores + np.float32(raised - score)
-        heat = HeatMap(scores, prepared.to_picture @ _CELL_CENTRE)
+        heat = HeatMap(scores, prepared.to_picture @ self._cell_centre)
         worst = heat.worst_spot()
         spot = Spot(min(max(worst.x, 0), pixels.shape[1] - 1), min(max(worst.y, 0), pixels.shape[0] - 1))
         return Inspection(frame, judge(score, self.limit), self.limit, score, spot, heat, reason)

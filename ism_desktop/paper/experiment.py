@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Array
 from ism_desktop.paper.datasets import Dataset
@@ -28,9 +29,7 @@ Results = dict[str, list[list[Result]]]
 class Experiment:
     def __init__(self, data: Dataset, finetune_px: int, progress: Progress) -> None:
         self._data, self._finetune_px, self._progress = data, finetune_px, progress
-        made_by = source_key(
-            "core/networks/resnet50.py", "core/method/rates.py", "core/method/subspace.py", "paper/*.py"
-        )
+        made_by = source_key("core/networks/*.py", "core/method/rates.py", "core/method/subspace.py", "paper/*.py")
         self._folder = cache_folder() / "paper" / "results" / f"{data.checksum()[:16]}-{made_by}"
 
     def run(self, methods: Sequence[str], repeats: int) -> Results:
@@ -67,7 +66,7 @@ class Experiment:
 
     @cached_property
     def _weights(self) -> Path:
-        return find_weights(self._progress)
+        return find_weights(RESNET50, self._progress)
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:

@@ -9,12 +9,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from ism_desktop.core.networks.resnet50 import Normalise, resnet50
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Array
 from ism_desktop.storage.files import replacing, sha256
 from ism_desktop.storage.folders import cache_folder
 from ism_desktop.storage.resources import source_key
-from ism_desktop.storage.weights import SHA256
 
 INPUT_PX = 128
 LAYERS = {"layer 4": slice(0, 2048), "layer 3": slice(2048, 6144)}
@@ -30,14 +30,14 @@ def device() -> torch.device:
 def network_input(pictures: Array, side_px: int) -> Tensor:
     batch = torch.tensor(pictures, device=device())
     batch = batch if batch.ndim == 4 else batch[..., None].expand(-1, -1, -1, 3)
-    resized = functional.interpolate(Normalise().to(device())(batch), (side_px, side_px), mode="bilinear")
+    resized = functional.interpolate(Normalise(RESNET50).to(device())(batch), (side_px, side_px), mode="bilinear")
     return resized.contiguous(memory_format=torch.channels_last)
 
 
 def extract(pictures: Array, weights: Path, stage: str, progress: Progress) -> Array:
     """float16 (pictures, the columns of `LAYERS`). An interrupted run loses at most one file's worth."""
     network = cache(lambda: resnet50(weights).to(device(), memory_format=torch.channels_last))
-    blocks, made_by = [], SHA256 + source_key("core/networks/resnet50.py", "paper/features.py")
+    blocks, made_by = [], repr(RESNET50) + source_key("core/networks/resnet50.py", "paper/features.py")
     for start in range(0, len(pictures), _PER_FILE):
         block = pictures[start : start + _PER_FILE]
         key = sha256(f"{made_by} {block.shape}".encode() + block.tobytes())

@@ -14,6 +14,8 @@ import numpy as np
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.method.model import Grid
+from ism_desktop.core.networks.backends import input_shape
+from ism_desktop.core.networks.spec import DEFAULT_NETWORK
 from ism_desktop.core.progress import Progress
 from ism_desktop.core.records import Frame
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
@@ -38,16 +40,17 @@ _HARMLESS_CACHE_S = 1
 
 
 def _weights(progress: Progress) -> str:
-    return f"{find_weights(progress, download=False)} is whole."
+    return f"{find_weights(DEFAULT_NETWORK, progress, download=False)} is whole."
 
 
 def _backend(progress: Progress) -> str:
     try:
-        find_weights(progress, download=False)
+        find_weights(DEFAULT_NETWORK, progress, download=False)
     except Refusal:
         raise Refusal("It cannot be tried without the weights.") from None
     backend = open_backend(progress)
-    cells = backend.extractor(Grid((4, 1, 4, 1), np.ones((4, 4), bool)))(np.zeros((64, 64, 3), np.uint8))
+    grid = Grid((4, 1, 4, 1), np.ones((4, 4), bool))
+    cells = backend.extractor(grid)(np.zeros(input_shape(backend.network, grid, 1)[1:], np.uint8))
     if not (np.isfinite(cells).all() and cells.any()):
         raise Refusal(f"{backend.name} computes wrongly. Set ISM_DESKTOP_BACKEND to float32, or install again.")
     return f"{backend.name} works."

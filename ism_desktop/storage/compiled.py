@@ -13,18 +13,19 @@ import filelock
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.networks.spec import NetworkSpec
 from ism_desktop.core.progress import Progress
 from ism_desktop.storage.files import file_sha256, sha256, write_atomically
 from ism_desktop.storage.folders import cache_folder
 from ism_desktop.storage.resources import PACKAGE, source_key
-from ism_desktop.storage.weights import SHA256
 
 _FILES = ("features.xml", "features.bin", "responses.xml", "responses.bin")
 
 
-def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
-    sources = source_key("core/networks/resnet50.py", "core/networks/backends/openvino_build.py")
-    key = sha256(f"{sources} {SHA256} {importlib.metadata.version('openvino')}".encode())[:12]
+def compiled_network(network: NetworkSpec, weights: Path, precision: str, progress: Progress) -> Path:
+    modules = network.name, "torch_modules", "backends/openvino_build"
+    sources = source_key(*(f"core/networks/{name}.py" for name in modules))
+    key = sha256(f"{sources} {network} {importlib.metadata.version('openvino')}".encode())[:12]
     folder = cache_folder() / f"openvino-{precision}-{key}"
     if _is_whole(folder):
         return folder
@@ -38,7 +39,7 @@ def compiled_network(weights: Path, precision: str, progress: Progress) -> Path:
         if not _is_whole(folder):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            _build(weights, folder, precision, progress)
+            _build(network, weights, folder, precision, progress)
             write_atomically(folder / "checksums", _checksums(folder))
     finally:
         lock.release()
@@ -60,9 +61,10 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _build(weights: Path, folder: Path, precision: str, progress: Progress) -> None:
+def _build(network: NetworkSpec, weights: Path, folder: Path, precision: str, progress: Progress) -> None:
     module = "ism_desktop.core.networks.backends.openvino_build"
-    command = [sys.executable, "-X", "utf8", "-m", module, str(weights.absolute()), str(folder), precision]
+    arguments = network.name, str(weights.absolute()), str(folder), precision
+    command = [sys.executable, "-X", "utf8", "-m", module, *arguments]
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(command, stdout=output, stderr=output, cwd=PACKAGE.parent) as process:
             try:

@@ -19,7 +19,7 @@ from ism_desktop.core.imaging.duplicates import likeness
 from ism_desktop.core.imaging.preprocessing import Framing, Prepared, Preprocessor, View, expose, frame_view
 from ism_desktop.core.imaging.quality import resolution
 from ism_desktop.core.imaging.sharpness import Sharpness
-from ism_desktop.core.networks.backends import FEATURES, Backend
+from ism_desktop.core.networks.backends import Backend
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Array, Pixels
@@ -144,7 +144,7 @@ class FeatureReader:
 
     def room_for(self, pictures: int) -> Array:
         """An array for the cells of that many pictures: in memory, or in a temporary file when the view is fine."""
-        shape = pictures, self.preprocessor.grid.inspected.size, FEATURES
+        shape = pictures, self.preprocessor.grid.inspected.size, self.preprocessor.view.network.features
         if 4 * math.prod(shape) <= _MEMORY_BYTES:
             return np.empty(shape, np.float32)
         with tempfile.TemporaryFile() as file:

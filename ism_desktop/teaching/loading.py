@@ -1,6 +1,5 @@
 """Open a saved recipe for inspecting on this PC."""
 
-import contextlib
 import logging
 import os
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from ism_desktop.core.records import Inspection, Pixels
 from ism_desktop.inspection.backend import open_backend
 from ism_desktop.inspection.inputs import Pictures, as_frame, several
 from ism_desktop.inspection.inspector import Inspector
-from ism_desktop.storage.documents import Damaged
+from ism_desktop.storage.documents import Damaged, TooNew
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder, read_recipe, write_recipe
@@ -59,7 +58,8 @@ def load(
     folder = RecipeFolder(Path(os.path.abspath(recipe)))  # noqa: PTH100 - also resolves "..", for the name
     version = folder.latest() if version is None else version
     stored = with_baselines(folder.load(version), folder, version, progress)
-    backend = backend or open_backend(progress)
+    if backend is None or backend.network != stored.settings.view.network:
+        backend = open_backend(progress, stored.settings.view.network)
     if _agrees(inspector := Inspector(backend, stored)):
         return OpenRecipe(folder, version, backend, inspector)
     try:
@@ -80,9 +80,15 @@ def _agrees(inspector: Inspector) -> bool:
 
 def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress: Progress) -> Inspector:
     kept = data_folder() / "recalibrated" / file_sha256(folder.version_folder(version) / "recipe.json")[:16]
-    with contextlib.suppress(Damaged):
+    may_keep = True
+    try:
         if _agrees(inspector := Inspector(backend, with_baselines(read_recipe(kept), folder, version, progress))):
             return inspector
+    except Damaged:
+        pass  # Most often it is simply not there yet.
+    except TooNew as error:
+        logging.getLogger(__name__).warning("%s", error)
+        may_keep = False
 
     logging.getLogger(__name__).info("Recalibrating %s for %s", folder.path, backend.name)
     # The belt needs no network, so it stays as it was saved.
@@ -93,5 +99,6 @@ def _recalibrated(backend: Backend, folder: RecipeFolder, version: int, progress
     if taught.notes:
         raise Refusal(taught.notes[0])
     taught.inspector.recipe = replace(taught.recipe, settings=replace(taught.recipe.settings, belt=belt))
-    write_recipe(kept, taught.recipe)
+    if may_keep:
+        write_recipe(kept, taught.recipe)
     return taught.inspector

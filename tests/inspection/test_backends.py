@@ -15,6 +15,7 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.method.model import Grid
 from ism_desktop.core.networks.resnet50 import Features
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import silent
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.inspection.backend import has_gpu, open_backend
@@ -37,14 +38,14 @@ def named(monkeypatch):
 
 def test_the_network_is_torchvisions_resnet_50():
     resnet = torchvision.models.resnet50().eval()
-    resnet.load_state_dict(safetensors.torch.load_file(find_weights(silent)))
+    resnet.load_state_dict(safetensors.torch.load_file(find_weights(RESNET50, silent)))
     picture = torch.from_numpy(Simulation(0).part(0).pixels[100:228, 100:260].copy())[None]
     normalised = torchvision.transforms.Normalize((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))(
         picture.permute(0, 3, 1, 2) / 255
     )
     with torch.no_grad():
         layer3 = torch.nn.Sequential(*list(resnet.children())[:7])(normalised)
-    cells = Features(find_weights(silent))(picture)
+    cells = Features(RESNET50, find_weights(RESNET50, silent))(picture)
     assert cells.shape == (1, 8, 10, 1536)
     assert torch.allclose(cells[0, 4, 5, 512:], layer3[0, :, 3:6, 4:7].mean(dim=(1, 2)), atol=1e-4)
 

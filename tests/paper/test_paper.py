@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import OneClassSVM
 
 from ism_desktop import ImprovedSubspace
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import silent
 from ism_desktop.paper import experiment, features, finetune
 from ism_desktop.paper.datasets import Dataset, open_dataset
@@ -39,7 +40,7 @@ def write_digits(path, classes=10, **changes):
 
 @pytest.fixture(autouse=True)
 def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("ISM_DESKTOP_WEIGHTS", str(find_weights(silent)))
+    monkeypatch.setenv("ISM_DESKTOP_WEIGHTS", str(find_weights(RESNET50, silent)))
     monkeypatch.setenv("ISM_DESKTOP_CACHE", str(tmp_path / "cache"))
 
 
@@ -75,7 +76,7 @@ def test_fine_tuning_learns_its_training_set():
     pictures, labels = digits(6, 8, 0)
     data = Dataset(pictures, labels, pictures, labels, tuple("012345"))
     split = training_set(data, 5, 0)
-    scores, settings = finetune.run_finetune(data, split, find_weights(silent), 32, "", silent)
+    scores, settings = finetune.run_finetune(data, split, find_weights(RESNET50, silent), 32, "", silent)
     assert (split.auc(scores[split.pictures]), settings["epochs"]) == (1, 20)
 
 

@@ -23,7 +23,7 @@ from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.devices.sources.catalogue import create_source
 from ism_desktop.storage.files import sha256
 from ism_desktop.storage.recipes import archive
-from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import MANIFEST, RecipeFolder
 from ism_desktop.storage.settings import StationSettings, changed, flattened, read_settings, write_settings
 from ism_desktop.teaching import training_sets
 from ism_desktop.teaching.features import plan_belt
@@ -39,9 +39,9 @@ def places(value, path=()):
     return [place for key, each in inner for place in [(*path, key), *places(each, (*path, key))]]
 
 
-def forge(path, content):
+def forge(path, content, number):
     checksum = sha256(json.dumps(content, sort_keys=True).encode())
-    path.write_text(json.dumps({"format": 1, "sha256": checksum, "content": content}))
+    path.write_text(json.dumps({"format": number, "sha256": checksum, "content": content}))
 
 
 @contextlib.contextmanager
@@ -55,7 +55,7 @@ def altered(path, data):
         holder[last] = copy.deepcopy(data.draw(VALUES))
     else:
         del holder[last]
-    forge(path, content)
+    forge(path, content, data.draw(st.integers(1, json.loads(whole)["format"])))
     try:
         with contextlib.suppress(Refusal):
             yield
@@ -114,6 +114,7 @@ def test_a_recipes_model(small, name, change):
     forge(
         folder / "recipe.json",
         json.loads((folder / "recipe.json").read_bytes())["content"] | {"model_sha256": sha256(data)},
+        MANIFEST.format,
     )
     with pytest.raises(Refusal, match="is damaged"):
         small.load(1)

@@ -5,12 +5,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ism_desktop.core.errors import Cancelled, Refusal
+from ism_desktop.core.networks.spec import RESNET50
 from ism_desktop.core.progress import silent
-from ism_desktop.storage import compiled, weights
+from ism_desktop.storage import compiled
 from ism_desktop.storage.weights import find_weights
 from tests.support import python
 
-FETCH = "from ism_desktop.storage.weights import find_weights; find_weights(lambda _, done, total: print(done, total))"
+WEIGHTS = RESNET50.weights
+FETCH = """
+from ism_desktop.core.networks.spec import RESNET50
+from ism_desktop.storage.weights import find_weights
+find_weights(RESNET50, lambda _, done, total: print(done, total))
+"""
 
 
 @pytest.fixture
@@ -21,9 +27,9 @@ def hub(tmp_path):
         body = None
 
         def do_HEAD(self):
-            found = Hub.body is not None and f"/{weights.REPOSITORY}/resolve/{weights.REVISION}/" in self.path
+            found = Hub.body is not None and f"/{WEIGHTS.repository}/resolve/{WEIGHTS.revision}/" in self.path
             self.send_response(200 if found else 404)
-            for name, value in (("ETag", weights.SHA256), ("X-Repo-Commit", weights.REVISION)):
+            for name, value in (("ETag", WEIGHTS.sha256), ("X-Repo-Commit", WEIGHTS.revision)):
                 self.send_header(name, value)
             self.send_header("Content-Length", str(len(Hub.body) if found else 0))
             self.end_headers()
@@ -43,8 +49,8 @@ def hub(tmp_path):
 
 
 def test_damaged_cached_weights_are_fetched_again_with_progress_and_then_cached(hub, tmp_path):
-    hub.body = find_weights(silent).read_bytes()
-    (tmp_path / weights.FILE).write_bytes(b"damaged")
+    hub.body = find_weights(RESNET50, silent).read_bytes()
+    (tmp_path / WEIGHTS.file).write_bytes(b"damaged")
     steps = python("-c", FETCH, **hub.variables).stdout.splitlines()
     assert (steps[0], steps[-1], len(steps) > 3) == ("0 102", "102 102", True)
     hub.body = None
@@ -62,17 +68,17 @@ def test_weights_that_cannot_be_had_are_a_clear_stop(hub, recipe, parts, body, c
 
 
 def test_a_named_file_is_used_only_when_it_is_whole(tmp_path, monkeypatch):
-    named = shutil.copy(find_weights(silent), tmp_path / "mine.safetensors")
+    named = shutil.copy(find_weights(RESNET50, silent), tmp_path / "mine.safetensors")
     monkeypatch.setenv("ISM_DESKTOP_WEIGHTS", str(named))
-    assert find_weights(silent) == named
+    assert find_weights(RESNET50, silent) == named
     with named.open("r+b") as file:
         file.seek(50_000_000)
         file.write(b"\1\2\3\4")
     with pytest.raises(Refusal, match="is damaged"):
-        find_weights(silent)
+        find_weights(RESNET50, silent)
     named.unlink()
     with pytest.raises(Refusal, match="does not exist"):
-        find_weights(silent)
+        find_weights(RESNET50, silent)
 
 
 def test_a_damaged_compiled_network_is_built_again_and_that_can_be_cancelled(tmp_path, monkeypatch):
@@ -80,12 +86,12 @@ def test_a_damaged_compiled_network_is_built_again_and_that_can_be_cancelled(tmp
         if next(calls, None) is None:
             raise Cancelled
 
-    source = find_weights(silent)
-    whole = compiled.compiled_network(source, "float32", silent)
+    source = find_weights(RESNET50, silent)
+    whole = compiled.compiled_network(RESNET50, source, "float32", silent)
     copy = shutil.copytree(whole, tmp_path / whole.name)
     monkeypatch.setenv("ISM_DESKTOP_CACHE", str(tmp_path))
     (copy / "features.bin").write_bytes(bytes((copy / "features.bin").stat().st_size))
     with pytest.raises(Cancelled):
-        compiled.compiled_network(source, "float32", cancel_soon)
-    rebuilt = compiled.compiled_network(source, "float32", silent)
+        compiled.compiled_network(RESNET50, source, "float32", cancel_soon)
+    rebuilt = compiled.compiled_network(RESNET50, source, "float32", silent)
     assert (rebuilt / "features.bin").read_bytes() == (whole / "features.bin").read_bytes()

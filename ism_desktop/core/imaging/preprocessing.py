@@ -14,7 +14,7 @@ from ism_desktop.core.imaging.alignment import Located, Pose, locate
 from ism_desktop.core.imaging.depth import CAMERA_BITS, to_8_bits, to_grey, to_rgb
 from ism_desktop.core.imaging.geometry import resample, shift, size_of, stretch, turn, warp
 from ism_desktop.core.method.model import Grid
-from ism_desktop.core.networks.backends import CELL_PX
+from ism_desktop.core.networks.spec import DEFAULT_NETWORK, NETWORKS, NetworkSpec
 from ism_desktop.core.records import MAX_PX, Array, Box, Pixels
 
 MAX_DETAIL, MAX_AREAS = 8, 1000
@@ -41,6 +41,20 @@ class Framing:
 
 
 @dataclass(frozen=True)
+class Scale:
+    """One pass of a network over the inspected area."""
+
+    network: str
+    """A key of `NETWORKS`."""
+    detail: int
+    """A block has this many cells along each side."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.detail <= MAX_DETAIL:
+            raise ValueError(f"a scale's detail must be from 1 to {MAX_DETAIL}")
+
+
+@dataclass(frozen=True)
 class View:
     """A framing, made definite by the taught pictures."""
 
@@ -51,6 +65,8 @@ class View:
     area: Box
     blocks: tuple[int, int]
     """The columns and rows of blocks that cover `area`."""
+    scales: tuple[Scale, ...]
+    """Teaching makes one, and storage opens no recipe that has more."""
     pose: Pose | None = None
     bits: int | None = None
     """How many bits the taught 16-bit pictures used, if there were any."""
@@ -61,13 +77,22 @@ class View:
 
     def __post_init__(self) -> None:
         sane = min(*self.picture_size, *self.blocks) >= 1 and math.prod(self.blocks) <= 2 * _BLOCKS
-        sane = sane and max(self.picture_size) <= MAX_PX
+        sane = sane and max(self.picture_size) <= MAX_PX and len(self.scales) > 0
         if not (sane and 1 <= self.level <= 255 and 0 < self.boost <= 2 and self.bits in (None, *CAMERA_BITS)):
             raise ValueError("the view's sizes or levels are out of range")
 
     @property
+    def scale(self) -> Scale:
+        (only,) = self.scales
+        return only
+
+    @property
+    def network(self) -> NetworkSpec:
+        return NETWORKS[self.scale.network]
+
+    @property
     def input_size(self) -> tuple[int, int]:
-        block_px = CELL_PX * self.framing.detail
+        block_px = self.network.cell_px * self.scale.detail
         return self.blocks[0] * block_px, self.blocks[1] * block_px
 
     @property
@@ -76,7 +101,9 @@ class View:
         return math.sqrt(self.area.width * self.area.height / math.prod(self.input_size))
 
 
-def frame_view(framing: Framing, sizes: Sequence[tuple[int, int]], pose: Pose | None) -> View:
+def frame_view(
+    framing: Framing, sizes: Sequence[tuple[int, int]], pose: Pose | None, network: NetworkSpec = DEFAULT_NETWORK
+) -> View:
     """Spend the network's pixels on the inspected area, in that area's usual shape."""
     width, height = size = sizes[0] if pose else Counter(sizes).most_common(1)[0][0]
     for box in framing.regions + framing.ignored:
@@ -92,7 +119,9 @@ def frame_view(framing: Framing, sizes: Sequence[tuple[int, int]], pose: Pose | 
     area = Box(left, top, max(b.x + b.width for b in boxes) - left, max(b.y + b.height for b in boxes) - top)
     aspect = area.width / area.height * float(np.median([w / h for w, h in sizes])) * height / width
     columns, rows = (int(np.clip(round(math.sqrt(_BLOCKS * ratio)), 2, _BLOCKS // 2)) for ratio in (aspect, 1 / aspect))
-    return View(framing, size, len(set(sizes)) == 1, area, (columns, rows), pose)
+    return View(
+        framing, size, len(set(sizes)) == 1, area, (columns, rows), (Scale(network.name, framing.detail),), pose
+    )
 
 
 def expose(view: View, samples: Sequence[Pixels]) -> View:
@@ -150,8 +179,8 @@ class Preprocessor:
         if not seen.any():
             raise Refusal(tr("The ignored areas cover everything. Leave something to inspect."))
         self._mask = None if seen.all() else seen.astype(np.uint8)
-        (columns, rows), side = view.blocks, view.framing.detail
-        inspected = seen.reshape(rows * side, CELL_PX, columns * side, CELL_PX).any(axis=(1, 3))
+        (columns, rows), side, cell_px = view.blocks, view.scale.detail, view.network.cell_px
+        inspected = seen.reshape(rows * side, cell_px, columns * side, cell_px).any(axis=(1, 3))
         self.grid = Grid((rows, side, columns, side), np.asarray(inspected))
 
     def _window(self, box: Box) -> tuple[slice, slice]:
@@ -201,7 +230,8 @@ class Preprocessor:
         level, grey = max(sum(colour) / 3, 0.5), to_grey(small)
         small = cv2.LUT(small, _tone_curve(self.view.level * self.view.boost / level))
         small = cv2.subtract(cv2.add(small, self._grain[0]), self._grain[1])
-        return Prepared(small, to_picture @ stretch(CELL_PX, CELL_PX) @ shift(0.5, 0.5), level, grey, located)
+        cell_px = self.view.network.cell_px
+        return Prepared(small, to_picture @ stretch(cell_px, cell_px) @ shift(0.5, 0.5), level, grey, located)
 
     def _blank(self, small: Pixels, colour: Sequence[float]) -> None:
         """Paint over what is not inspected: a cell sees far past its own pixels, so leaving cells out is not enough."""

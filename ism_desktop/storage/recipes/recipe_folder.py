@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from ism_desktop.core.errors import BadPicture, Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.method.model import Blend, Model
-from ism_desktop.core.networks.backends import FEATURES
+from ism_desktop.core.networks.spec import NETWORKS
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, TrainingSet
-from ism_desktop.storage.documents import Damaged, DocumentKind, only_additions
+from ism_desktop.storage.documents import Damaged, DocumentKind, Plain, TooNew, only_additions
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
 
@@ -31,7 +31,15 @@ class _Manifest:
     model_sha256: str
 
 
-MANIFEST = DocumentKind(_Manifest, (only_additions,))
+def _name_the_scale(manifest: Plain) -> Plain:
+    """Format 1 knew one network, and one pass at the user's detail."""
+    view = manifest["settings"]["view"]
+    view["scales"] = [{"network": "resnet50", "detail": view["framing"]["detail"]}]
+    return manifest
+
+
+MANIFEST = DocumentKind(_Manifest, (_name_the_scale,))
+# Format 2 added the camera's device and features. The window's state holds a training set too, and changes with it.
 TRAINING_SET = DocumentKind(TrainingSet, (only_additions,))
 
 
@@ -45,21 +53,33 @@ def write_recipe(folder: Path, recipe: Recipe) -> None:
     MANIFEST.write(folder / "recipe.json", _Manifest(recipe.settings, sha256(data)))
 
 
-def read_recipe(folder: Path) -> Recipe:
-    """The inverse of `write_recipe`. Raises `Damaged`."""
+def _read_manifest(folder: Path) -> _Manifest:
     manifest = MANIFEST.read(folder / "recipe.json")
+    scales = manifest.settings.view.scales
+    if lacking := [scale.network for scale in scales if scale.network not in NETWORKS]:
+        text = tr("{} needs the network {}, which this ISM Desktop does not have. Update this PC.")
+        raise TooNew(text.format(folder, repr(lacking[0][:40])))
+    if len(scales) > 1:
+        text = tr("{} needs {} scales, and this ISM Desktop runs one. Update this PC.")
+        raise TooNew(text.format(folder, len(scales)))
+    return manifest
+
+
+def read_recipe(folder: Path) -> Recipe:
+    """The inverse of `write_recipe`. Raises `Damaged` or `TooNew`."""
+    manifest = _read_manifest(folder)
     path = folder / "model.safetensors"
     if not path.is_file() or file_sha256(path) != manifest.model_sha256:
         raise Damaged(f"{path.name} is missing or fails its checksum")
-    view = manifest.settings.view
+    view, features = manifest.settings.view, manifest.settings.view.network.features
     try:
         cells = np.count_nonzero(Preprocessor(view).grid.inspected)
         arrays = safetensors.numpy.load_file(path)
         model = Model(
-            scale=arrays["scale"].astype(np.float32).reshape(FEATURES),
-            shared=arrays["shared"].astype(np.float32).reshape(-1, FEATURES),
-            local=arrays["local"].astype(np.float32).reshape(view.blocks[0] * view.blocks[1], -1, FEATURES),
-            match=arrays["match"].astype(np.float32).reshape(FEATURES),
+            scale=arrays["scale"].astype(np.float32).reshape(features),
+            shared=arrays["shared"].astype(np.float32).reshape(-1, features),
+            local=arrays["local"].astype(np.float32).reshape(view.blocks[0] * view.blocks[1], -1, features),
+            match=arrays["match"].astype(np.float32).reshape(features),
             blend=Blend(
                 arrays["weights"].reshape(3), *(arrays[name].reshape(cells) for name in ("offsets", "match_floors"))
             ),
@@ -68,7 +88,7 @@ def read_recipe(folder: Path) -> Recipe:
     except (KeyError, ValueError, TypeError, AttributeError, Refusal, safetensors.SafetensorError) as error:
         raise Damaged(f"{path.name} does not fit the settings") from error
     numbers = [*model.arrays().values(), *vars(model.blend).values()]
-    sized = 0 < len(probes) <= _MOST_PROBES and 0 < len(model.shared) <= FEATURES and model.local.size
+    sized = 0 < len(probes) <= _MOST_PROBES and 0 < len(model.shared) <= features and model.local.size
     if not (sized and probes.dtype == np.uint8 and all(np.isfinite(array).all() for array in numbers)):
         raise Damaged(f"{path.name} holds no usable model")
     return Recipe(manifest.settings, model, probes)
@@ -103,7 +123,7 @@ class RecipeFolder:
 
     def load_settings(self, version: int) -> RecipeSettings:
         with self._reading(version) as folder:
-            return MANIFEST.read(folder / "recipe.json").settings
+            return _read_manifest(folder).settings
 
     def load_training_set(self, version: int) -> TrainingSet:
         def located(example: Example) -> Example:
@@ -129,6 +149,14 @@ class RecipeFolder:
                     "version, or teach it again."
                 ).format(version, self.path, error)
             ) from error
+
+    def check_not_newer(self) -> None:
+        """Raises `TooNew` for a recipe of which this program may not know every file."""
+        for folder in map(self.version_folder, self.versions()):
+            with suppress(Damaged):
+                _read_manifest(folder)
+            with suppress(Damaged):
+                TRAINING_SET.read(folder / "lesson.json")
 
     def check_writable(self) -> None:
         """Refuse a place that holds something else, before any time is spent on teaching."""

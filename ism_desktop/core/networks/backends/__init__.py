@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ism_desktop.core.method.model import Grid, Model, Responses
+from ism_desktop.core.networks.spec import NetworkSpec
 from ism_desktop.core.records import Array
-
-CELL_PX = 16
-FEATURES = 1536
 
 
 class Backend(Protocol):
     """Both methods return a function for use by one thread. A prepared picture is uint8 (height, width, 3)."""
 
+    network: NetworkSpec
+    """The one that it runs."""
     name: str
     """For people: the runtime, the precision and the processor."""
     batch: int
@@ -25,6 +25,6 @@ class Backend(Protocol):
         """The function gives the model's responses to a stack of `count` pictures."""
 
 
-def input_shape(grid: Grid, count: int) -> tuple[int, int, int, int]:
+def input_shape(network: NetworkSpec, grid: Grid, count: int) -> tuple[int, int, int, int]:
     rows, columns = grid.inspected.shape
-    return count, rows * CELL_PX, columns * CELL_PX, 3
+    return count, rows * network.cell_px, columns * network.cell_px, 3

@@ -1,4 +1,4 @@
-"""Convert the torch network for OpenVINO. Run as `python -m ... WEIGHTS FOLDER PRECISION`.
+"""Convert the torch network for OpenVINO. Run as `python -m ... NETWORK WEIGHTS FOLDER PRECISION`.
 
 It has a process of its own so that it can be cancelled, and so that the station never holds torch in memory.
 """
@@ -12,19 +12,20 @@ import numpy as np
 import openvino
 import torch
 
-from ism_desktop.core.networks.backends import FEATURES
-from ism_desktop.core.networks.resnet50 import Features, ResponseHead
+from ism_desktop.core.networks.resnet50 import Features
+from ism_desktop.core.networks.spec import NETWORKS, NetworkSpec
+from ism_desktop.core.networks.torch_modules import ResponseHead, feature_module
 from ism_desktop.core.records import Array
 
 _CALIBRATION_PICTURES = 20
 
 
-def build(weights: Path, folder: Path, precision: str) -> None:
-    example = torch.zeros(1, 64, 64, 3, dtype=torch.uint8)
-    network = Features(weights)
-    if precision == "int8":
-        _take_whole_greys(network)
-    features = openvino.convert_model(network, example_input=example, input=[1, -1, -1, 3])
+def build(network: NetworkSpec, weights: Path, folder: Path, precision: str) -> None:
+    example = torch.zeros(1, 4 * network.cell_px, 4 * network.cell_px, 3, dtype=torch.uint8)
+    module = feature_module(network, weights)
+    if precision == "int8" and isinstance(module, Features):
+        _take_whole_greys(module)
+    features = openvino.convert_model(module, example_input=example, input=[1, -1, -1, 3])
     if precision == "int8":
         pictures = [_calibration_picture(seed)[None] for seed in range(_CALIBRATION_PICTURES)]
         # Rounding the pooled cells would add noise to the residuals, and leaving them in float32 costs little time.
@@ -33,17 +34,17 @@ def build(weights: Path, folder: Path, precision: str) -> None:
     openvino.save_model(features, folder / "features.xml", compress_to_fp16=False)
 
     shapes = {"cells": (4, 2, 2, 2), "scale": (), "shared": (3,), "local": (4, 3), "match": ()}
-    examples = {name: torch.ones(*shape, FEATURES) for name, shape in shapes.items()}
+    examples = {name: torch.ones(*shape, network.features) for name, shape in shapes.items()}
     responses = openvino.convert_model(ResponseHead(), example_input=examples)
     openvino.save_model(responses, folder / "responses.xml", compress_to_fp16=False)
 
 
-def _take_whole_greys(network: Features) -> None:
+def _take_whole_greys(resnet: Features) -> None:
     """Fold the normalising into the first layer: int8 holds a picture's greys exactly, but not normalised ones."""
-    first, mean, gain = network.conv1, network.normalise.mean, network.normalise.gain
+    first, mean, gain = resnet.conv1, resnet.normalise.mean, resnet.normalise.gain
     first.weight.copy_(_rounded_evenly(first.weight * gain))
     first.bias -= (first.weight * mean).sum(dim=(1, 2, 3))
-    network.set_submodule("normalise", _Surround(mean.flatten(), first.padding[0]))
+    resnet.set_submodule("normalise", _Surround(mean.flatten(), first.padding[0]))
     first.padding = 0
 
 
@@ -95,4 +96,4 @@ def _calibration_picture(seed: int) -> Array:
 
 
 if __name__ == "__main__":
-    build(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
+    build(NETWORKS[sys.argv[1]], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4])

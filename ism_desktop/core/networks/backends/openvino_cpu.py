@@ -11,7 +11,8 @@ import numpy as np
 import openvino
 
 from ism_desktop.core.method.model import Grid, Model, Responses
-from ism_desktop.core.networks.backends import FEATURES, input_shape
+from ism_desktop.core.networks.backends import input_shape
+from ism_desktop.core.networks.spec import NetworkSpec
 from ism_desktop.core.records import Array
 
 # Left alone, OpenVINO computes in bfloat16 where it can, which is too coarse for the residuals.
@@ -22,8 +23,8 @@ _IDLE_NETWORKS = 2
 class OpenVinoBackend:
     batch = 1
 
-    def __init__(self, folder: Path, precision: str) -> None:
-        self._folder, self._core = folder, openvino.Core()
+    def __init__(self, network: NetworkSpec, folder: Path, precision: str) -> None:
+        self.network, self._folder, self._core = network, folder, openvino.Core()
         self._idle: deque[tuple[tuple[int, ...], Any]] = deque(maxlen=_IDLE_NETWORKS)
         self.name = f"OpenVINO {precision} on {self._core.get_property('CPU', 'FULL_DEVICE_NAME').strip()}"
 
@@ -41,22 +42,23 @@ class OpenVinoBackend:
 
     def extractor(self, grid: Grid) -> Callable[[Array], Array]:
         extract = self._extractor(grid, 1)
-        return lambda picture: extract(picture[None]).reshape(-1, FEATURES)
+        return lambda picture: extract(picture[None]).reshape(-1, self.network.features)
 
     def _extractor(self, grid: Grid, count: int) -> Callable[[Array], Array]:
-        network = self._unshared_network(shape := input_shape(grid, count))
-        request = network.create_infer_request()
+        compiled = self._unshared_network(shape := input_shape(self.network, grid, count))
+        request = compiled.create_infer_request()
 
         def extract(pictures: Array) -> Array:
             cells: Array = request.infer(pictures, share_inputs=True, share_outputs=True)[0]
             return cells
 
         # A thread that hangs still holds the function, so its network goes to nobody else.
-        weakref.finalize(extract, self._idle.append, (shape, network))
+        weakref.finalize(extract, self._idle.append, (shape, compiled))
         return extract
 
     def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
-        extract, shape = self._extractor(grid, count), [count * grid.layout[0], *grid.layout[1:], FEATURES]
+        extract = self._extractor(grid, count)
+        shape = [count * grid.layout[0], *grid.layout[1:], self.network.features]
         graph = self._core.read_model(self._folder / "responses.xml")
         graph.reshape({"cells": shape} | {name: list(a.shape) for name, a in model.arrays().items()})
         # As constants the bases are laid out for the CPU once, instead of for each part.

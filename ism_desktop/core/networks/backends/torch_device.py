@@ -13,22 +13,23 @@ import torch
 from torch import Tensor
 
 from ism_desktop.core.method.model import Grid, Model, Responses
-from ism_desktop.core.networks import resnet50
-from ism_desktop.core.networks.backends import FEATURES, input_shape
+from ism_desktop.core.networks.backends import input_shape
 from ism_desktop.core.networks.backends.cuda_graphs import GRAPHS, Network
+from ism_desktop.core.networks.spec import NetworkSpec
+from ism_desktop.core.networks.torch_modules import ResponseHead, feature_module
 from ism_desktop.core.records import Array
 
 _idle_streams: list[torch.cuda.Stream] = []
 
 
 class TorchBackend:
-    def __init__(self, weights: Path, device: str, precision: str) -> None:
-        self._device = torch.device(device)
+    def __init__(self, network: NetworkSpec, weights: Path, device: str, precision: str) -> None:
+        self.network, self._device = network, torch.device(device)
         self._on_gpu = self._device.type == "cuda"
         self.batch = 64 if self._on_gpu else 1
         self._own_stream = _own_stream if self._on_gpu else nullcontext
         with self._own_stream():
-            self._features: Network = resnet50.Features(weights).to(  # type: ignore[call-overload]
+            self._features: Network = feature_module(network, weights).to(  # type: ignore[call-overload]
                 self._device, getattr(torch, precision), memory_format=torch.channels_last
             )
         if self._on_gpu:
@@ -41,21 +42,21 @@ class TorchBackend:
 
     def extractor(self, grid: Grid) -> Callable[[Array], Array]:
         def cells(pictures: Tensor) -> Tensor:
-            return self._features(pictures).float().reshape(-1, FEATURES)
+            return self._features(pictures).float().reshape(-1, self.network.features)
 
         return lambda picture: self._run(cells, picture[None])
 
     def responder(self, grid: Grid, model: Model, count: int) -> Callable[[Array], Responses]:
-        blank, features = np.zeros(input_shape(grid, count), np.uint8), self._features
+        blank, features = np.zeros(input_shape(self.network, grid, count), np.uint8), self._features
         with self._own_stream():
             arrays = {name: self._uploaded(array) for name, array in model.arrays().items()}
             # A batch spreads the time of launching kernels over its pictures, and needs no graph.
             if self._on_gpu and count == 1:
                 features = GRAPHS.lend(features, self._uploaded(blank))
-        head, size = resnet50.ResponseHead(), grid.inspected.size
+        head, size = ResponseHead(), grid.inspected.size
 
         def joined(pictures: Tensor) -> Tensor:
-            cells = features(pictures).float().reshape(-1, *grid.layout[1:], FEATURES)
+            cells = features(pictures).float().reshape(-1, *grid.layout[1:], self.network.features)
             return torch.cat(head(cells, **arrays), dim=1)
 
         def respond(pictures: Array) -> Responses:
