@@ -83,3 +83,8 @@ def stored_parts(count=0, timeout_s=30, **which):
 def audit_events():
     with reading(history_folder()) as database:
         return [f"{event}: {detail}" for _, _, event, detail in queries.audit_log(database, queries.Filter())]
+
+
+def contents(folder):
+    """Each file below the folder, with its bytes."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

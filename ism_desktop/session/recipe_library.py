@@ -17,6 +17,7 @@ from ism_desktop.session.teach.draft_loader import DraftLoader
 from ism_desktop.session.teach.editor import Command, Editor
 from ism_desktop.session.worker import Worker
 from ism_desktop.station.station import Station
+from ism_desktop.storage.documents import TooNew
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.recipes import archive, recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
@@ -30,7 +31,8 @@ class Version:
     number: int
     saved_at: float
     settings: RecipeSettings | None
-    """None if it is damaged."""
+    """None if it is damaged or too new."""
+    too_new: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,5 +163,5 @@ def _version(folder: RecipeFolder, number: int) -> Version:
     saved_at = folder.version_folder(number).stat().st_mtime
     try:
         return Version(number, saved_at, folder.load_settings(number))
-    except Refusal:
-        return Version(number, saved_at, None)
+    except Refusal as error:
+        return Version(number, saved_at, None, isinstance(error, TooNew))

@@ -4,7 +4,7 @@ import re
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -22,7 +22,7 @@ from ism_desktop.core.link_kinds import (
     Topic,
 )
 from ism_desktop.core.source_choice import SourceChoice, SourceKind, TriggerMode
-from ism_desktop.storage.documents import Damaged, DocumentKind, only_additions
+from ism_desktop.storage.documents import Damaged, DocumentKind, Plain
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.portable_paths import portable, resolved
 
@@ -114,7 +114,15 @@ def _without_login(source: SourceChoice) -> str:
     return re.sub("//.*@", "//", source.address)
 
 
-SETTINGS = DocumentKind(StationSettings, (only_additions,), private=True)
+def _anchor_the_certificate(settings: Plain) -> Plain:
+    """A relative path began at the working folder in format 1, where only this one could be relative."""
+    mqtt = settings.get("mqtt", {})
+    if (typed := mqtt.get("ca_file")) and not PureWindowsPath(typed).anchor:
+        mqtt["ca_file"] = str(Path(typed).absolute())
+    return settings
+
+
+SETTINGS = DocumentKind(StationSettings, (_anchor_the_certificate,), private=True)
 
 
 def read_settings() -> StationSettings:

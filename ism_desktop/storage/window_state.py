@@ -1,5 +1,6 @@
 """What the window had open, so that neither a restart nor a crash loses it."""
 
+import contextlib
 import logging
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ class WindowState:
     unsaved: bool = False
 
 
+# Format 2 added paths relative to the data folder, and more of the camera's set-up.
 WINDOW_STATE = DocumentKind(WindowState, (only_additions,))
 
 
@@ -35,6 +37,12 @@ def read_window_state() -> WindowState:
         rename(path, path.with_name("desk.damaged.json"))
         logging.getLogger(__name__).error("Starting with an empty desk: %s", error)
         return WindowState()
+
+
+def check_not_newer() -> None:
+    """Raises `TooNew`. It changes nothing, so it may come before the station has claimed the data folder."""
+    with contextlib.suppress(Damaged):
+        WINDOW_STATE.read(data_folder() / "desk.json")
 
 
 def damaged_window_state() -> Path | None:

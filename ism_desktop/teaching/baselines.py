@@ -1,6 +1,5 @@
 """Learn from good pictures what needs no network: their quality, and what lies around an aligned part."""
 
-import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, Recipe
 from ism_desktop.inspection.prefetch import prefetched
-from ism_desktop.storage.documents import Damaged, DocumentKind
+from ism_desktop.storage.documents import Damaged, DocumentKind, TooNew
 from ism_desktop.storage.files import file_sha256
 from ism_desktop.storage.folders import data_folder
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
@@ -48,15 +47,17 @@ def with_baselines(recipe: Recipe, folder: RecipeFolder, version: int, progress:
     kept = data_folder() / "baselines" / f"{file_sha256(folder.version_folder(version) / 'recipe.json')[:16]}.json"
     try:
         learned = _BASELINES.read(kept)
-    except (Damaged, Refusal, OSError):
+    except (Damaged, TooNew, OSError):
         try:
             learned = _from_pictures(Preprocessor(recipe.settings.view), folder, version, progress)
         except Refusal as error:
             text = "%s can tell only plain blur, and nothing beside an aligned part. Teach it again. %s"
             logging.getLogger(__name__).warning(text, folder.path, error)
             return recipe
-        with contextlib.suppress(OSError, Refusal):
+        try:
             _BASELINES.write(kept, learned)
+        except (TooNew, OSError) as error:
+            logging.getLogger(__name__).warning("What was learned is not kept. %s", error)
     settings = replace(recipe.settings, quality=learned.quality, surroundings=learned.surroundings)
     return replace(recipe, settings=settings)
 

@@ -8,19 +8,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
+
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.progress import Progress, tracked
+from ism_desktop.storage.documents import TooNew
 from ism_desktop.storage.files import file_sha256, rename, replacing, scratch_name, sync_folder
 from ism_desktop.storage.pictures import MAX_BYTES
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 
 SUFFIX = ".ismrecipe"
+FORMAT = 1
+"""Of the zip's layout. The documents inside it have their own."""
+_LABEL = "archive.json"
 _MEMBER = re.compile(
     r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?|versions/[0-9]{4,9}/(recipe\.json|lesson\.json|model\.safetensors)"
 )
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
-_MOST_FILES, _MOST_SWELLING = 100_000, 200
+_MOST_FILES, _MOST_SWELLING, _MOST_LABEL_BYTES = 100_000, 200, 1_000_000
+
+
+class _Label(msgspec.Struct):
+    format: int
 
 
 def members(recipe: Path) -> list[str]:
@@ -29,14 +39,17 @@ def members(recipe: Path) -> list[str]:
 
 
 def export_recipe(recipe: Path, target: Path, progress: Progress) -> None:
+    RecipeFolder(recipe).check_not_newer()
     names = members(recipe)
     # Pictures and models hardly compress.
     with replacing(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         for name in tracked(names, len(names), tr("Exporting"), progress):
             archive.write(recipe / name, name)
+        archive.writestr(_LABEL, msgspec.json.encode(_Label(FORMAT)))
 
 
 def copy_recipe(recipe: Path, target: Path, progress: Progress) -> None:
+    RecipeFolder(recipe).check_not_newer()
     names = members(recipe)
     with _arriving(target) as scratch:
         for name in tracked(names, len(names), tr("Copying"), progress):
@@ -49,12 +62,12 @@ def import_recipe(source: Path, target: Path, progress: Progress) -> None:
     refusal = Refusal(tr("{} is damaged, or is not an exported recipe. Export it again.").format(source.name))
     try:
         with zipfile.ZipFile(source) as archive, _arriving(target) as scratch:
+            if _format_of(archive) > FORMAT:
+                raise TooNew
             entries = [entry for entry in archive.infolist() if _MEMBER.fullmatch(entry.filename)]
             size = sum(entry.file_size for entry in entries)
             absurd = size > _MOST_SWELLING * source.stat().st_size or any(e.file_size > MAX_BYTES for e in entries)
-            # Python unpacks the other methods with no limit on memory, and a negative offset looks like a disk fault.
-            odd = any(entry.compress_type not in _METHODS or entry.header_offset < 0 for entry in entries)
-            if absurd or odd or not 0 < len(entries) <= _MOST_FILES:
+            if absurd or any(map(_is_odd, entries)) or not 0 < len(entries) <= _MOST_FILES:
                 raise refusal
             if size > shutil.disk_usage(target.parent).free / 2:
                 raise Refusal(tr("There is too little room on the disk for {}.").format(source.name))
@@ -63,12 +76,30 @@ def import_recipe(source: Path, target: Path, progress: Progress) -> None:
                     shutil.copyfileobj(packed, file)
             if not _is_whole(RecipeFolder(scratch)):
                 raise refusal
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, msgspec.DecodeError) as error:
         raise refusal from error
+    except TooNew as error:
+        text = tr("{} was exported by a newer ISM Desktop. Update this PC.")
+        raise TooNew(text.format(source.name)) from error
+
+
+def _format_of(archive: zipfile.ZipFile) -> int:
+    if _LABEL not in archive.namelist():
+        return 1  # The first release wrote no label.
+    if _is_odd(entry := archive.getinfo(_LABEL)):
+        raise zipfile.BadZipFile
+    with archive.open(entry) as label:
+        return msgspec.json.decode(label.read(_MOST_LABEL_BYTES), type=_Label).format
+
+
+def _is_odd(entry: zipfile.ZipInfo) -> bool:
+    """Python unpacks the other methods with no limit on memory, and a negative offset looks like a disk fault."""
+    return entry.compress_type not in _METHODS or entry.header_offset < 0
 
 
 def _is_whole(folder: RecipeFolder) -> bool:
     pictures: dict[Path, str] = {}
+    folder.check_not_newer()
     try:
         for version in folder.versions():
             folder.load(version)

@@ -118,7 +118,7 @@ class RecipesPage(Screen):
 def _cells(version: Version) -> tuple[str, ...]:
     start = str(version.number), time.strftime("%Y-%m-%d\n%H:%M", time.localtime(version.saved_at))
     if version.settings is None:
-        return *start, "", tr("damaged"), "", ""
+        return *start, "", tr("too new") if version.too_new else tr("damaged"), "", ""
     summary = version.settings.summary
     pictures = tr("Good: {}\nDefects: {}").format(summary.good_pictures, summary.defect_pictures)
     method = f"{summary.choice['eta']:g}\n{summary.choice['c']:g}"
