@@ -8,6 +8,7 @@ from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.worker import Worker
 from ism_desktop.storage import captures, window_state
+from ism_desktop.storage.documents import TooNew
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.window_state import WindowState
 from ism_desktop.teaching.demo import is_demo
@@ -42,7 +43,7 @@ class SavedState:
     def keep_now(self, draft: Draft, on_line: Path | None) -> None:
         try:
             window_state.write_window_state(self._state(draft, on_line))
-        except OSError:
+        except (OSError, TooNew):
             logging.getLogger(__name__).exception("The window's state could not be saved")
 
     def _state(self, draft: Draft, on_line: Path | None) -> WindowState:

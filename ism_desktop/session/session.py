@@ -27,6 +27,7 @@ from ism_desktop.session.teach.fitter import Fitter
 from ism_desktop.session.teach.teaching_camera import TeachingCamera
 from ism_desktop.session.worker import Workers
 from ism_desktop.station.station import Station
+from ism_desktop.storage import window_state
 from ism_desktop.storage.settings import read_settings
 from ism_desktop.teaching.demo import demo_folder, is_demo
 from ism_desktop.teaching.loading import OpenRecipe
@@ -36,6 +37,7 @@ CLOSING_S = 1.5
 
 class Session:
     def __init__(self) -> None:
+        window_state.check_not_newer()
         self.station = station = Station(read_settings())
         self.messages = messages = Messages()
         self.access = access = Access(station)

@@ -20,6 +20,7 @@ from ism_desktop.core.imaging.preprocessing import Framing, Prepared, Preprocess
 from ism_desktop.core.imaging.quality import resolution
 from ism_desktop.core.imaging.sharpness import Sharpness
 from ism_desktop.core.networks.backends import Backend
+from ism_desktop.core.networks.spec import NetworkSpec
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.recipe import Example, TrainingSet
 from ism_desktop.core.records import Array, Pixels
@@ -46,7 +47,7 @@ def spread(examples: Sequence[Example], most: int) -> list[Example]:
     return [example for turn in zip_longest(*batches.values()) for example in turn if example][:most]
 
 
-def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress) -> View:
+def plan_view(examples: Sequence[Example], framing: Framing, network: NetworkSpec, progress: Progress) -> View:
     """Decide the view from the sizes of the good pictures and the pixels of the first few."""
     preprocessor, depths, failure = None, [], ""
     crops: list[Pixels] = []
@@ -59,7 +60,8 @@ def plan_view(examples: Sequence[Example], framing: Framing, progress: Progress)
                 pixels = to_8_bits(pixels, max(depths))
             if preprocessor is None:
                 pose = reference_pose(pixels) if framing.align else None
-                preprocessor = Preprocessor(frame_view(framing, [example.size, *deciding_sizes(examples)], pose))
+                sizes = [example.size, *deciding_sizes(examples)]
+                preprocessor = Preprocessor(frame_view(framing, sizes, pose, network))
             crops.append(preprocessor.crop(pixels)[0])
         except BadPicture as error:
             failure = failure or f"{example.name}: {error}"

@@ -62,7 +62,9 @@ class GoodParts:
     ) -> None:
         offered = training_set.good + training_set.unsorted
         _check_enough(len(offered), len(offered), [])
-        self.reader = FeatureReader(backend, plan_view(in_order(offered), training_set.framing, progress))
+        self.reader = FeatureReader(
+            backend, plan_view(in_order(offered), training_set.framing, backend.network, progress)
+        )
         self._capacity = max(_LEAST_CAPACITY, CAPACITY // training_set.framing.detail**2)
         self._copies = max(8, _COPIES // training_set.framing.detail)
         self._cells = self.reader.room_for(min(len(offered), self._capacity) + self._copies)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.imaging.geometry import resize
 from ism_desktop.core.imaging.preprocessing import Framing, Preprocessor, frame_view
+from ism_desktop.core.networks.spec import NETWORKS, RESNET50
 from ism_desktop.core.records import Box
 
 
@@ -45,3 +48,11 @@ def test_areas_that_make_no_sense_are_refused():
         frame_view(Framing(regions=(Box(50, 50, 60, 10),)), [(100, 100)], None)
     with pytest.raises(Refusal, match="cover everything"):
         Preprocessor(frame_view(Framing(ignored=(Box(0, 0, 100, 100),)), [(100, 100)], None))
+
+
+def test_the_input_and_the_cells_follow_the_network_that_the_view_names(monkeypatch):
+    monkeypatch.setitem(NETWORKS, "other", other := replace(RESNET50, name="other", cell_px=14))
+    preprocessor = Preprocessor(frame_view(Framing(detail=2), [(640, 640)], None, other))
+    prepared = preprocessor.prepare(np.full((640, 640), 100, np.uint8))
+    assert (prepared.pixels.shape, preprocessor.grid.inspected.shape) == ((448, 448, 3), (32, 32))
+    assert (prepared.to_picture @ [31, 0, 1])[:2] == pytest.approx([630, 10])
