@@ -17,7 +17,7 @@ import numpy as np
 from ism_desktop.core.imaging.preprocessing import Framing
 from ism_desktop.core.method.rates import placements
 from ism_desktop.core.recipe import TrainingSet
-from ism_desktop.core.records import Frame, Spot
+from ism_desktop.core.records import Frame, Spot, passes
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.evaluation.accuracy import with_click
 from ism_desktop.inspection.backend import open_backend
@@ -39,7 +39,7 @@ def scores(taught, pictures):
 
 
 def rejected(taught, pictures):
-    return scores(taught, pictures) >= taught.inspector.limit
+    return ~passes(scores(taught, pictures), taught.inspector.limit)
 
 
 def simulated_defects(line, folder, count):
@@ -105,7 +105,9 @@ def one_kind(teacher, _, sets):
             drawn = np.random.default_rng(0).choice(np.flatnonzero(kinds == kind), 5, replace=False)
             taught = teacher.teach(replace(training_set, bad=tuple(with_click(folder, test[i]) for i in drawn)))
             others, after = (kinds != kind) & (kinds != "good"), scores(taught, pixels)
-            caught = [(each[others] >= t.inspector.limit).sum() for each, t in ((before, plain), (after, taught))]
+            caught = [
+                (~passes(each[others], t.inspector.limit)).sum() for each, t in ((before, plain), (after, taught))
+            ]
             auroc = [placements(each[kinds == "good"], each[others]).mean() for each in (before, after)]
             print(
                 f"{folder.name}, {kind}: of {others.sum()} others, {caught[0]} caught before and {caught[1]} after;",

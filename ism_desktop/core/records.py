@@ -4,7 +4,7 @@ import math
 import time
 from dataclasses import astuple, dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,11 +29,22 @@ class Verdict(StrEnum):
     FAULT = "FAULT"
 
 
+@overload
+def passes(score: float, limit: float) -> np.bool_: ...
+@overload
+def passes(score: Array, limit: float | Array) -> Array: ...
+def passes(score: float | Array, limit: float | Array) -> np.bool_ | Array:
+    """The one comparison of scores with a limit. The limit itself does not pass, nor does anything that is not finite.
+
+    A reject is `~passes(...)`. Written as `score >= limit`, it would let a NaN through.
+    """
+    return np.isfinite(score) & np.isfinite(limit) & np.less(score, limit)
+
+
 def judge(score: float, limit: float) -> Verdict:
-    # A NaN compares as smaller than nothing and larger than nothing, so it is ruled out first.
-    if not math.isfinite(score + limit):
-        return Verdict.FAULT
-    return Verdict.OK if score < limit else Verdict.NG
+    if passes(score, limit):
+        return Verdict.OK
+    return Verdict.NG if math.isfinite(score + limit) else Verdict.FAULT
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging import overlay
 from ism_desktop.core.progress import Progress, silent
 from ism_desktop.core.recipe import TrainingSet
-from ism_desktop.core.records import TYPICAL_SCORE, Array
+from ism_desktop.core.records import TYPICAL_SCORE, Array, passes
 from ism_desktop.evaluation.outcomes import Evaluation, Outcomes, inspect_known
 from ism_desktop.inspection.inspector import Inspector
 from ism_desktop.inspection.prefetch import prefetched
@@ -57,12 +57,14 @@ class Acceptance:
             top=edges[-1],
             counts=counts,
             tallest=np.max(counts),
-            rejected=self._mistakes(result.good, result.good.scores - result.limit),
-            passed=self._mistakes(result.bad, np.nextafter(result.limit, 0) - result.bad.scores),
+            rejected=self._mistakes(result.good, ~passes(result.good.scores, result.limit)),
+            passed=self._mistakes(result.bad, passes(result.bad.scores, result.limit)),
         )
 
-    def _mistakes(self, outcomes: Outcomes, wrong_by: Array) -> list[dict[str, object]]:
-        worst = [index for index in np.argsort(-wrong_by).tolist() if 0 <= wrong_by[index] < np.inf][:_MISTAKES]
+    def _mistakes(self, outcomes: Outcomes, wrong: Array) -> list[dict[str, object]]:
+        """The wrong verdicts that lie furthest from the limit. A FAULT has no heat map to show."""
+        shown = np.flatnonzero(wrong & np.isfinite(outcomes.scores))
+        worst = shown[np.argsort(-abs(outcomes.scores[shown] - self.result.limit))][:_MISTAKES].tolist()
         mistakes: list[dict[str, object]] = []
         for file in (outcomes.files[index] for index in worst):
             inspection = self.inspector.inspect(read_frame(file, str(file)))

@@ -10,7 +10,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.duplicates import group_parts, likeness
 from ism_desktop.core.method.rates import ErrorRate, auroc
 from ism_desktop.core.progress import Progress, tracked
-from ism_desktop.core.records import Array, Verdict
+from ism_desktop.core.records import Array, Verdict, passes
 from ism_desktop.inspection.inspector import Inspector
 from ism_desktop.storage.pictures import read_frame
 
@@ -33,16 +33,16 @@ class Evaluation:
 
     @property
     def false_rejects(self) -> ErrorRate:
-        return ErrorRate.count(self.good.scores >= self.limit, self.good.parts)
+        return ErrorRate.count(~passes(self.good.scores, self.limit), self.good.parts)
 
     @property
     def escapes(self) -> ErrorRate:
-        return ErrorRate.count(self.bad.scores < self.limit, self.bad.parts)
+        return ErrorRate.count(passes(self.bad.scores, self.limit), self.bad.parts)
 
     @property
     def wrong_pictures(self) -> tuple[int, int]:
         """Good pictures rejected, and defective ones passed."""
-        return int((self.good.scores >= self.limit).sum()), int((self.bad.scores < self.limit).sum())
+        return int((~passes(self.good.scores, self.limit)).sum()), int(passes(self.bad.scores, self.limit).sum())
 
     @property
     def auroc(self) -> float:

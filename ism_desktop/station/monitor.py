@@ -12,7 +12,7 @@ from ism_desktop.core.imaging.drift import OUT_OF_FOCUS, SUDDEN_PARTS, Drift, Dr
 from ism_desktop.core.imaging.geometry import resize
 from ism_desktop.core.method.limit import SPREAD
 from ism_desktop.core.recipe import RecipeSettings
-from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict
+from ism_desktop.core.records import TYPICAL_SCORE, Inspection, Pixels, Verdict, passes
 
 CONFIRMING_PARTS, _MOST_REJECTED = 30, 2
 _SAME_PART_GREYS = 3
@@ -68,7 +68,7 @@ class Monitor:
         scores = np.array(self._scores)
         # Scores that are all too low matter as well: the limit would then let defects through.
         usual = abs(np.median(scores) - TYPICAL_SCORE) < SPREAD
-        if len(scores) == CONFIRMING_PARTS and usual and (scores >= self._limit).sum() <= _MOST_REJECTED:
+        if len(scores) == CONFIRMING_PARTS and usual and (~passes(scores, self._limit)).sum() <= _MOST_REJECTED:
             self._trusted.add(camera.identity)
             self._scores.clear()
             self._remember(camera.identity)

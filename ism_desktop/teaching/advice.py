@@ -9,7 +9,7 @@ from ism_desktop.core.imaging.preprocessing import MAX_DETAIL
 from ism_desktop.core.method.rates import percent
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example
-from ism_desktop.core.records import Verdict
+from ism_desktop.core.records import Verdict, passes
 from ism_desktop.storage.pictures import read_frame
 from ism_desktop.teaching.teacher import Taught
 
@@ -25,7 +25,7 @@ def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
     labelled = [ranked for ranked in taught.ranking if ranked.example.sha256 not in unsorted]
     if aside := [ranked.example for ranked in labelled if ranked.set_aside]:
         notes.append(tr("These good pictures look defective and were not learned from: {}.").format(_names(aside)))
-    odd = [r.example for r in labelled if r.score >= settings.limit and not r.set_aside]
+    odd = [r.example for r in labelled if not passes(r.score, settings.limit) and not r.set_aside]
     if odd and not ranked_on_screen:
         notes.append(tr("These good pictures look unusual; check that they are good: {}.").format(_names(odd)))
     texts = {

@@ -15,11 +15,11 @@ from ism_desktop.core.method.folds import deal
 from ism_desktop.core.method.limit import rate_at_limit
 from ism_desktop.core.method.model import Blend, Model
 from ism_desktop.core.method.rates import ErrorRate, auroc
-from ism_desktop.core.method.tuning import PRIOR, Defect, Validation, apply_clicks, defect_margins, try_choices, tune
+from ism_desktop.core.method.tuning import PRIOR, Defect, Validation, apply_clicks, missed_defects, try_choices, tune
 from ism_desktop.core.networks.backends import Backend
 from ism_desktop.core.progress import Progress, silent, tracked
 from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, Summary, TrainingSet
-from ism_desktop.core.records import Array
+from ism_desktop.core.records import Array, passes
 from ism_desktop.inspection.inspector import Inspector, Scorer
 from ism_desktop.teaching import training_sets
 from ism_desktop.teaching.defect_picture import DefectPicture
@@ -67,7 +67,9 @@ class Taught:
     def rates_at(self, limit: float) -> tuple[ErrorRate, ErrorRate]:
         """False rejects and escapes, were the limit set there by hand."""
         scores, parts = np.array([(ranked.score, ranked.part) for ranked in self.ranking]).T
-        return ErrorRate.count(scores >= limit, parts), ErrorRate.count(self.defect_scores < limit, self.defect_parts)
+        return ErrorRate.count(~passes(scores, limit), parts), ErrorRate.count(
+            passes(self.defect_scores, limit), self.defect_parts
+        )
 
 
 class Teacher:
@@ -125,13 +127,13 @@ class Teacher:
         if thorough:
             validation = replace(validation, good=np.repeat(scores, good.votes))
         limit = training_set.rule.limit(validation.good, len(set(parts)), validation.defects)
-        missed = defect_margins(good.left_out, len(set(parts)), defects, validation, training_set.rule, progress) < 0
+        missed = missed_defects(good.left_out, len(set(parts)), defects, validation, training_set.rule, progress)
         defect_parts = np.array([defect.part for defect in defects])
         summary = Summary(
             good_pictures=len(good.examples),
             defect_pictures=len(defects),
             defect_spots=sum(len(defect.patches) for defect in defects),
-            false_rejects=ErrorRate.count(scores >= limit, parts),
+            false_rejects=ErrorRate.count(~passes(scores, limit), parts),
             escapes=ErrorRate.count(missed, defect_parts),
             tail_rate=rate_at_limit(validation.good, limit),
             choice=asdict(validation.choice),
@@ -159,7 +161,7 @@ class Teacher:
         probe_scores = tuple(inspector.scorer(probe)[0] for probe in good.probes)
         inspector.recipe = replace(inspector.recipe, settings=replace(settings, probe_scores=probe_scores))
 
-        aside = good.set_aside[pictures] | (good.unsorted[pictures] & ~good.fitted[pictures] & (scores >= limit))
+        aside = good.set_aside[pictures] | (good.unsorted[pictures] & ~good.fitted[pictures] & ~passes(scores, limit))
         ranking = [_ranked(good, pictures[i], scores[i], aside[i]) for i in np.argsort(-scores)]
         flawed: dict[Flaw, list[Example]] = {}
         for example, flaw in zip(good.examples, good.flaws, strict=True):

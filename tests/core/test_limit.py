@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from ism_desktop.core.method.limit import SPREAD, LimitRule, limit_for_rate, rate_at_limit
 from ism_desktop.core.method.rates import ErrorRate, placements
-from ism_desktop.core.records import TYPICAL_SCORE, Verdict, judge
+from ism_desktop.core.records import TYPICAL_SCORE, Verdict, judge, passes
+from ism_desktop.evaluation.outcomes import Evaluation, Outcomes
 
 NO_DEFECTS = np.array([])
 
@@ -20,6 +21,20 @@ def good_scores(seed, count):
 @pytest.mark.parametrize(("score", "limit"), [(math.nan, 30), (10, math.nan), (-math.inf, 30), (10, math.inf)])
 def test_a_score_or_limit_that_is_no_number_is_a_fault(score, limit):
     assert judge(score, limit) is Verdict.FAULT
+    assert not passes(score, limit)
+
+
+def test_many_scores_pass_just_as_each_would_alone():
+    scores = np.array([29.99, 30, math.nan, math.inf, -math.inf])
+    assert passes(scores, 30).tolist() == [True, False, False, False, False]
+    assert [bool(~passes(score, 30)) for score in scores.tolist()] == [False, True, True, True, True]
+    assert passes(np.full(3, 25.0), np.array([20, 30, math.nan])).tolist() == [False, True, False]
+
+
+def test_an_evaluation_counts_a_score_that_is_no_number_as_a_reject():
+    outcomes = Outcomes([], np.array([10, math.nan, math.inf]), np.arange(3), {})
+    result = Evaluation(30, outcomes, outcomes)
+    assert (result.false_rejects.wrong, result.escapes.wrong) == result.wrong_pictures == (2, 1)
 
 
 def test_the_limit_itself_is_rejected():

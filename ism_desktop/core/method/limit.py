@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ism_desktop.core.records import TYPICAL_SCORE, Array
+from ism_desktop.core.records import TYPICAL_SCORE, Array, passes
 
 SPREAD = 5.0
 """Scores are scaled so that 84% of good parts lie below `TYPICAL_SCORE + SPREAD`."""
@@ -66,6 +66,6 @@ def _tail(good: Array) -> tuple[Array, Array]:
 
     A new part beats the k-th highest of n scores with chance k / (n + 1). Past the highest, the tail is exponential.
     """
-    scores = np.sort(good[good < FAR_OFF])
+    scores = np.sort(good[passes(good, FAR_OFF)])
     log_rates = np.log(np.arange(len(scores), 0, -1) / (len(scores) + 1))
     return np.append(scores, scores[-1] + 200 * SPREAD), np.append(log_rates, log_rates[-1] - 200)

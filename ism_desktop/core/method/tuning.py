@@ -12,7 +12,7 @@ from ism_desktop.core.method.limit import SPREAD, LimitRule
 from ism_desktop.core.method.model import Blend, peak
 from ism_desktop.core.method.rates import auroc, placements
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.records import TYPICAL_SCORE, Array
+from ism_desktop.core.records import TYPICAL_SCORE, Array, passes
 
 
 @dataclass(frozen=True)
@@ -111,18 +111,19 @@ def tune(good: LeftOut, defects: Sequence[Defect], progress: Progress = silent) 
     return validations[int(sure_gains.argmax())] if sure_gains.max() > _LEAST_GAIN else validations[0]
 
 
-def defect_margins(
+def missed_defects(
     good: LeftOut, parts: int, defects: Sequence[Defect], validation: Validation, rule: LimitRule, progress: Progress
 ) -> Array:
-    """Each defect's score less the limit, where fit, settings and limit were all made without that defect's fold."""
+    """Whether each defect passes, where fit, settings and limit were all made without that defect's fold."""
     folds = np.array([defect.fold for defect in defects], int)
-    margins = np.empty(len(defects))
+    missed = np.empty(len(defects), bool)
     for fold in tracked(set(folds.tolist()), len(set(folds)), tr("Checking left-out defects"), progress):
         held = folds == fold
         if validation.choice == PRIOR:
-            margins[held] = validation.defects[held] - rule.limit(validation.good, parts, validation.defects[~held])
+            limit = rule.limit(validation.good, parts, validation.defects[~held])
+            missed[held] = passes(validation.defects[held], limit)
             continue
         inner = tune(good, [defect for defect in defects if defect.fold != fold], progress)
         maps = np.concatenate([d.scored.maps(inner.defect_fits[fold]) for d in defects if d.fold == fold], axis=1)
-        margins[held] = peak(inner.blend(maps)) - rule.limit(inner.good, parts, inner.defects)
-    return margins
+        missed[held] = passes(peak(inner.blend(maps)), rule.limit(inner.good, parts, inner.defects))
+    return missed

@@ -8,7 +8,7 @@ import numpy as np
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.method.limit import LimitRule
 from ism_desktop.core.recipe import Example
-from ism_desktop.core.records import Array
+from ism_desktop.core.records import Array, passes
 from ism_desktop.session.session import Session
 from ism_desktop.teaching.teacher import Taught
 from ism_desktop.ui.choosers import FOLDER, choose_one
@@ -103,7 +103,7 @@ class LimitStep(Step):
     def _caption(self, example: Example) -> Caption:
         score, defective = self._scores[example.sha256]
         limit = self._taught.inspector.limit if self._taught else 0
-        return Caption(f"{'✕' if defective else '✓'} {score:.0f}", (score < limit) == defective)
+        return Caption(f"{'✕' if defective else '✓'} {score:.0f}", bool(passes(score, limit)) == defective)
 
     def _nudge(self, by: float) -> None:
         if self._taught:

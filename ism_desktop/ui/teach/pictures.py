@@ -8,7 +8,7 @@ from ism_desktop.core.i18n import tr
 from ism_desktop.core.imaging.drift import Flaw
 from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.recipe import Example
-from ism_desktop.core.records import Spot
+from ism_desktop.core.records import Spot, passes
 from ism_desktop.session.session import Session
 from ism_desktop.teaching.training_sets import Pile
 from ism_desktop.ui.choosers import FILES, FOLDER, choose
@@ -151,7 +151,7 @@ class GoodStep(_PileStep):
         if ranked is None:
             return Caption(unsure + PurePosixPath(example.name).name)
         flaws = {Flaw.BLUR: tr("blurred"), Flaw.GLARE: tr("glare"), Flaw.FOREIGN: tr("other")}
-        over = preview is not None and ranked.score >= preview.inspector.limit
+        over = preview is not None and not passes(ranked.score, preview.inspector.limit)
         return Caption(unsure + flaws.get(ranked.flaw, f"{ranked.score:.0f}"), bool(ranked.flaw) or over)
 
 
