@@ -10,9 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 import scipy  # It loads each part on first use, so a station that only inspects loads none.
-from numpy.linalg._umath_linalg import eigh_lo
 from numpy.typing import ArrayLike
 
+from ism_desktop.core.method.eigen import eigh
 from ism_desktop.core.method.rates import auroc
 from ism_desktop.core.records import Array
 
@@ -45,10 +45,7 @@ class Spectrum:
 
     @classmethod
     def of(cls, moment: Array) -> Self:
-        # SciPy's holds the interpreter for a quarter second, which stalls the window and the line. NumPy's public one
-        # widens to float64 and takes twice as long, so this is the routine beneath it.
-        with np.errstate(invalid="raise"):
-            values, vectors = eigh_lo(moment)
+        values, vectors = eigh(moment)
         return cls(values[::-1].copy(), np.ascontiguousarray(vectors[:, ::-1]))
 
     @classmethod
