@@ -30,9 +30,9 @@ class Verdict(StrEnum):
 
 
 @overload
-def passes(score: float, limit: float) -> np.bool_: ...
-@overload
 def passes(score: Array, limit: float | Array) -> Array: ...
+@overload
+def passes(score: float, limit: float) -> np.bool_: ...
 def passes(score: float | Array, limit: float | Array) -> np.bool_ | Array:
     """The one comparison of scores with a limit. The limit itself does not pass, nor does anything that is not finite.
 

@@ -23,13 +23,15 @@ class DefectPicture:
         self._good, self._grid = good, good.reader.preprocessor.grid
         self._cells = self._cells_of(seen.prepared.pixels)
         self._rows, self._columns = np.nonzero(self._grid.inspected)
-        self._unusual = Scored([self._cells], good.whole, self._grid).maps(apply_clicks(good.whole, [], PRIOR))[0, 0]
+        self._unusual = Scored([self._cells], good.fit.whole, self._grid).maps(apply_clicks(good.fit.whole, [], PRIOR))[
+            0, 0
+        ]
         self._against_folds: dict[int, Scored] = {}
         self._patches: dict[_Cell, Array] = {}
 
     def against_fold(self, fold: int) -> Scored:
         if fold not in self._against_folds:
-            self._against_folds[fold] = Scored([self._cells], self._good.left_out.fits[fold], self._grid)
+            self._against_folds[fold] = Scored([self._cells], self._good.sample.left_out.fits[fold], self._grid)
         return self._against_folds[fold]
 
     def patches(self, example: Example) -> Array:

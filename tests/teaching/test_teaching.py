@@ -16,6 +16,7 @@ from ism_desktop.core.records import Frame, Spot
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.evaluation.outcomes import inspect_known
 from ism_desktop.teaching import advice, good_parts, training_sets
+from ism_desktop.teaching.assessment import score_all
 from ism_desktop.teaching.teacher import Teacher
 from tests.support import SHARED, needs_shared, save, tarnished, write_parts
 
@@ -58,14 +59,10 @@ def test_a_click_reads_no_good_part_again_and_equals_a_fresh_teaching(teacher, t
 
 def test_left_out_scores_are_the_same_from_kept_products_and_from_the_network(teacher, training_set):
     good = teacher._good_parts(training_set, silent)
-    validation = tuning.try_choices(good.left_out, teacher._defects(good, training_set.bad, silent)[1], [tuning.PRIOR])[
-        0
-    ]
-    sample, good.sample = good.sample, good.sample[:0]
-    try:
-        _, through_network = teacher._left_out_scores(good, replace(validation, good=validation.good[:0]), silent, {})
-    finally:
-        good.sample = sample
+    defects = teacher._defects(good, training_set.bad, silent).clicked
+    (validation,) = tuning.try_choices(good.sample.left_out, defects, [tuning.PRIOR])
+    unsampled = replace(good, sample=replace(good.sample, pictures=good.sample.pictures[:0]))
+    through_network = score_all(teacher.backend, unsampled, replace(validation, good=np.empty(0)), {}, silent).scores
     assert through_network == pytest.approx(validation.good, abs=0.1)
 
 

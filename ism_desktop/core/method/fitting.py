@@ -9,7 +9,7 @@ import numpy as np
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.method.folds import FOLDS
 from ism_desktop.core.method.local_subspaces import LocalSubspaces, local_residuals, to_blocks
-from ism_desktop.core.method.model import Grid, Responses
+from ism_desktop.core.method.model import Blend, Grid, Model, Responses
 from ism_desktop.core.method.subspace import ImprovedSubspace, Spectrum, energy, sine, unit
 from ism_desktop.core.progress import Progress, tracked
 from ism_desktop.core.records import Array
@@ -83,7 +83,7 @@ class DefectFit:
     match: Array
 
 
-def correct(fit: GoodFit, patches: Array, eta: float, c: float) -> DefectFit:
+def fit_defects(fit: GoodFit, patches: Array, eta: float, c: float) -> DefectFit:
     """Push the defect patches (rows) out of the shared subspace, and build the filter that responds to them."""
     spectrum, rank = fit.spectrum, fit.spectrum.rank(eta)
     match = np.zeros(len(spectrum.values), np.float32)
@@ -98,6 +98,10 @@ def correct(fit: GoodFit, patches: Array, eta: float, c: float) -> DefectFit:
     return DefectFit(ImprovedSubspace(eta, c).fit_near(spectrum, patches), rank, match)
 
 
+def build_model(scale: Array, fit: GoodFit, defect_fit: DefectFit, blend: Blend) -> Model:
+    return Model(scale, np.ascontiguousarray(defect_fit.subspace.basis_.T), fit.local, defect_fit.match, blend)
+
+
 class Scored:
     """Pictures against one fit. The large products are kept, so a click costs only its own few directions."""
 
@@ -110,7 +114,7 @@ class Scored:
             self._local[start : start + 16] = local_residuals(blocks, fit.local)
 
     def maps(self, defect_fit: DefectFit) -> Array:
-        """As `Grid.maps`, for a model made of the fit and this correction: (3, pictures, inspected cells)."""
+        """As `Grid.maps`, for a model made of the fit and this defect fit: (3, pictures, inspected cells)."""
         subspace = defect_fit.subspace
         gained = subspace.span_[:, defect_fit.rank :]
         directions = np.hstack([gained, subspace.dropped_, defect_fit.match[:, None]])
@@ -144,7 +148,7 @@ class LeftOut:
         ]
 
     def maps(self, defect_fits: Sequence[DefectFit]) -> Array:
-        """The pictures' maps in their own order, given a correction for each fold's fit."""
+        """The pictures' maps in their own order, given a defect fit for each fold."""
         maps = np.empty((3, len(self._folds), np.count_nonzero(self.grid.inspected)), np.float32)
         for fold, (scored, defect_fit) in enumerate(zip(self._scored, defect_fits, strict=True)):
             maps[:, self._folds == fold] = scored.maps(defect_fit)

@@ -13,7 +13,7 @@ _LOOKS = 16
 _BATCH_SHARE, _HIGHEST_WEIGHT = 0.12, 8
 
 
-def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int) -> Array:
+def choose_varied(mean_cells: Array, batches: Array, usable: Array, capacity: int) -> Array:
     """Indices of up to `capacity` usable pictures, taken in turn from each look, so that a rare look counts too.
 
     A look is a cluster of the pictures' mean features. Pictures added in later batches get up to half the places.
@@ -22,7 +22,7 @@ def choose_varied(summaries: Array, batches: Array, usable: Array, capacity: int
     if len(order) <= capacity:
         return np.sort(order)
     with warnings.catch_warnings(action="ignore"):  # An empty cluster does no harm.
-        _, looks = scipy.cluster.vq.kmeans2(summaries[order], _LOOKS, minit="++", rng=0)
+        _, looks = scipy.cluster.vq.kmeans2(mean_cells[order], _LOOKS, minit="++", rng=0)
     turns = rank_within(looks)
     added = np.flatnonzero(batches[order] > 0)
     turns[added[np.argsort(rank_within(batches[order][added]), kind="stable")[: capacity // 2]]] = -1

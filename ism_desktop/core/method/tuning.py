@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.method.fitting import DefectFit, GoodFit, LeftOut, Scored, correct
+from ism_desktop.core.method.fitting import DefectFit, GoodFit, LeftOut, Scored, fit_defects
 from ism_desktop.core.method.limit import SPREAD, LimitRule
 from ism_desktop.core.method.model import Blend, peak
 from ism_desktop.core.method.rates import auroc, placements
@@ -64,7 +64,7 @@ class Validation:
 
 def apply_clicks(fit: GoodFit, defects: Sequence[Defect], choice: Hyperparameters) -> DefectFit:
     patches = np.concatenate([np.empty((0, fit.local.shape[-1]), np.float32), *(defect.patches for defect in defects)])
-    return correct(fit, patches, choice.eta, choice.c)
+    return fit_defects(fit, patches, choice.eta, choice.c)
 
 
 def try_choices(good: LeftOut, defects: Sequence[Defect], choices: Sequence[Hyperparameters]) -> list[Validation]:
