@@ -37,13 +37,13 @@ def as_frame(picture: str | PathLike[str] | ArrayLike) -> Frame:
 def several(pictures: Pictures) -> Iterable[str | PathLike[str] | Pixels]:
     """A path and a single picture can be iterated too, by letter and by row."""
     if isinstance(pictures, str | PathLike):
-        return find_pictures([_named(pictures)])
+        return find_pictures([_checked_path(pictures)])
     if isinstance(pictures, np.ndarray) and (pictures.ndim < 3 or pictures.shape[2:] in ((1,), (3,))):
         raise Refusal(f"The pictures are one array of {pictures.shape}. Give a list of pictures.")
     return pictures
 
 
-def _named(path: str | PathLike[str]) -> Path:
+def _checked_path(path: str | PathLike[str]) -> Path:
     if path == "":
         raise Refusal("A path to pictures is empty. Name a folder, or leave it out.")
     return Path(path)
@@ -52,12 +52,12 @@ def _named(path: str | PathLike[str]) -> Path:
 def as_files(pictures: Pictures, scratch: Path) -> list[Path]:
     """A recipe stores its pictures as files, so arrays are written to `scratch` first."""
     if isinstance(pictures, str | PathLike):
-        return [_named(pictures)]
+        return [_checked_path(pictures)]
     scratch.mkdir()
     files = []
     for index, picture in enumerate(several(pictures)):
         if isinstance(picture, str | PathLike):
-            files.append(_named(picture))
+            files.append(_checked_path(picture))
         elif (frame := as_frame(picture)).pixels is None:
             raise Refusal(f"{scratch.name}[{index}]: {frame.fault}")
         else:
@@ -75,13 +75,15 @@ def with_clicks(examples: Sequence[Example], files: Sequence[Path], clicks: Clic
         return [replace(example, clicks=spots.get(example.name, ())) for example in examples]
     if len(clicks) != len(files) or [example.path for example in examples] != [file.absolute() for file in files]:
         raise Refusal("A list of clicks needs a list of as many readable defect pictures, each given once.")
-    return [replace(example, clicks=_spots(example, given)) for example, given in zip(examples, clicks, strict=True)]
+    return [
+        replace(example, clicks=_checked_spots(example, each)) for example, each in zip(examples, clicks, strict=True)
+    ]
 
 
-def _spots(example: Example, given: ArrayLike) -> tuple[Spot, ...]:
+def _checked_spots(example: Example, clicks: ArrayLike) -> tuple[Spot, ...]:
     refusal = Refusal(f"The clicks for {example.name} must be (x, y) within its {example.size} pixels.")
     try:
-        points = np.array(given, float, ndmin=2)
+        points = np.array(clicks, float, ndmin=2)
     except (TypeError, ValueError):
         raise refusal from None
     if points.size and (points.shape[1:] != (2,) or not ((points >= 0) & (points < example.size)).all()):

@@ -1,4 +1,4 @@
-"""Take a lesson's pictures through the lens and the network."""
+"""Take a training set's pictures through the preprocessor and the network."""
 
 import contextlib
 import math

@@ -1,4 +1,4 @@
-"""Build and change lessons: pictures, their labels and their clicks."""
+"""Build and change training sets: pictures, their labels and their clicks."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -121,7 +121,7 @@ def next_batch(training_set: TrainingSet) -> int:
 
 
 def continued(folder: RecipeFolder, version: int) -> TrainingSet:
-    """A version's lesson, as the start of the next version.
+    """A version's training set, as the start of the next version.
 
     Scores shift between versions, so a limit that was set by hand goes on as the false-reject rate that it gave.
     """

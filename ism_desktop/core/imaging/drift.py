@@ -78,7 +78,7 @@ class DriftBaseline:
 
     def __post_init__(self) -> None:
         if len(self.thumbnail) != _SIDE_PX**2 or len(self.ranges) != len(_MEASURES):
-            raise ValueError("the normal look of the pictures is incomplete")
+            raise ValueError("the drift baseline is incomplete")
 
     @property
     def least_sharpness(self) -> float:
@@ -87,14 +87,14 @@ class DriftBaseline:
     def has_outlines(self, grey: Pixels) -> bool:
         """Whether a picture has a fair share of the usual light and dark, as it has if a part is in it at all."""
         usual = np.frombuffer(self.thumbnail, np.uint8).reshape(_SIDE_PX, _SIDE_PX)
-        return bool(_detail(resize(grey, size_of(usual))).std() > _LEAST_OUTLINES * _detail(usual).std())
+        return bool(_outlines(resize(grey, size_of(usual))).std() > _LEAST_OUTLINES * _outlines(usual).std())
 
 
 def learn_drift_baseline(image_stats: Sequence[ImageStats], batches: Array) -> DriftBaseline:
-    """Each batch is normal in its own right, however small it is beside the others."""
+    """Each batch counts as usual in its own right, however small it is beside the others."""
     thumbnail = np.rint(np.mean([stats.thumbnail for stats in image_stats], axis=0)).astype(np.uint8)
-    gauge = _Gauge(thumbnail)
-    values = np.array([gauge(stats) for stats in image_stats])
+    measure = _DriftMeasures(thumbnail)
+    values = np.array([measure(stats) for stats in image_stats])
     groups = [values, *(values[batches == batch] for batch in np.flatnonzero(np.bincount(batches) >= _LEAST_IN_BATCH))]
     usual = np.array([np.percentile(group, [10, 90], axis=0) for group in groups])
     ranges = np.transpose([values.min(axis=0), usual[:, 0].min(axis=0), usual[:, 1].max(axis=0), values.max(axis=0)])
@@ -116,9 +116,9 @@ def find_flaws(image_stats: Sequence[ImageStats], sizes: Sequence[tuple[int, int
         far: Array = values > usual + 2.5 * (high - low) + least
         return far
 
-    usual = _detail(np.median([stats.thumbnail for stats in image_stats[:500]], axis=0).astype(np.uint8))
+    usual = _outlines(np.median([stats.thumbnail for stats in image_stats[:500]], axis=0).astype(np.uint8))
     unlike = -np.array(
-        [cv2.matchTemplate(_detail(g.thumbnail), usual, cv2.TM_CCORR_NORMED).item() for g in image_stats]
+        [cv2.matchTemplate(_outlines(each.thumbnail), usual, cv2.TM_CCORR_NORMED).item() for each in image_stats]
     )
     size, count = Counter(sizes).most_common(1)[0]
     foreign = far_above(unlike, 0.35) | (np.array([each != size for each in sizes]) & (count > 0.8 * len(sizes)))
@@ -141,9 +141,9 @@ OUT_OF_FOCUS = Drift(Cause.BLURRED, True)
 class DriftWatch:
     """Sees one part after another. It never touches the limit."""
 
-    def __init__(self, normal: DriftBaseline, rejects_in_a_row: int = 5) -> None:
-        self._gauge = _Gauge(np.frombuffer(normal.thumbnail, np.uint8).reshape(_SIDE_PX, _SIDE_PX))
-        self._lowest, self._low, self._high, self._highest = np.transpose(normal.ranges)
+    def __init__(self, baseline: DriftBaseline, rejects_in_a_row: int = 5) -> None:
+        self._measure = _DriftMeasures(np.frombuffer(baseline.thumbnail, np.uint8).reshape(_SIDE_PX, _SIDE_PX))
+        self._lowest, self._low, self._high, self._highest = np.transpose(baseline.ranges)
         self._values: deque[Array] = deque(maxlen=_SLOW_PARTS)
         self._scores: deque[float] = deque(maxlen=_SCORED_PARTS)
         self._rejects_in_a_row, self._rejects, self._held = rejects_in_a_row, 0, 0
@@ -159,7 +159,7 @@ class DriftWatch:
     def see(self, inspection: Inspection) -> None:
         if inspection.grey is None:
             return
-        self._values.append(self._gauge(ImageStats.at(inspection.grey, inspection.sharpness)))
+        self._values.append(self._measure(ImageStats.at(inspection.grey, inspection.sharpness)))
         if inspection.blurred:
             self._blurred += 1
         else:
@@ -203,18 +203,18 @@ def _cause(fallen: Array, risen: Array) -> Cause | None:
     return next(filter(None, named), None)
 
 
-class _Gauge:
+class _DriftMeasures:
     """Gives a picture's measures in the order of `_MEASURES`."""
 
     def __init__(self, thumbnail: Pixels) -> None:
-        self._pattern = _detail(thumbnail)[_SEARCH_PX:-_SEARCH_PX, _SEARCH_PX:-_SEARCH_PX]
+        self._pattern = _outlines(thumbnail)[_SEARCH_PX:-_SEARCH_PX, _SEARCH_PX:-_SEARCH_PX]
 
     def __call__(self, stats: ImageStats) -> Array:
-        agreement = cv2.matchTemplate(_detail(stats.thumbnail), self._pattern, cv2.TM_CCORR_NORMED)
+        agreement = cv2.matchTemplate(_outlines(stats.thumbnail), self._pattern, cv2.TM_CCORR_NORMED)
         # Along a stripe every shift agrees as well as any other, and then the smallest is taken.
         agreement = agreement - _SHIFT_COST
         row, column = np.unravel_index(agreement.argmax(), agreement.shape)
-        x, y = _summit(agreement[row], int(column)), _summit(agreement[:, column], int(row))
+        x, y = _subpixel_shift(agreement[row], int(column)), _subpixel_shift(agreement[:, column], int(row))
         (a, b), (c, d) = cv2.resize(stats.thumbnail.astype(np.float32), (2, 2), interpolation=cv2.INTER_AREA) + 1
         return np.array([x, y, *np.log([(a + c) / (b + d), (a + b) / (c + d), stats.level + 1]), stats.sharpness])
 
@@ -222,14 +222,14 @@ class _Gauge:
 _SHIFT_COST = 0.001 * np.square(np.mgrid[-_SEARCH_PX : _SEARCH_PX + 1, -_SEARCH_PX : _SEARCH_PX + 1]).sum(axis=0)
 
 
-def _detail(thumbnail: Pixels) -> Array:
+def _outlines(thumbnail: Pixels) -> Array:
     """The outlines, whatever the light."""
     logarithm: Array = np.log(thumbnail + np.float32(16))
     detail: Array = cv2.GaussianBlur(logarithm, (0, 0), 0.8) - cv2.GaussianBlur(logarithm, (0, 0), 2.5)
     return detail
 
 
-def _summit(values: Array, index: int) -> float:
+def _subpixel_shift(values: Array, index: int) -> float:
     """The shift at the top of the parabola through the best value and its neighbours."""
     between = 0.0
     if 0 < index < len(values) - 1:

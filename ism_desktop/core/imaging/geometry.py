@@ -44,7 +44,7 @@ def resample(pixels: Pixels, to_source: Array, size: tuple[int, int]) -> Pixels:
         across, down = (2 if step >= 2 and side > 1 else 1 for step, side in zip(steps, size_of(pixels), strict=True))
         if across == down == 1:
             break
-        pixels, to_source = _needed(pixels, to_source, doubled, margin_px=int(2 * steps.max()))
+        pixels, to_source = _crop_to_reach(pixels, to_source, doubled, margin_px=int(2 * steps.max()))
         if any(odd := (pixels.shape[0] % down, pixels.shape[1] % across)):
             pixels = cv2.copyMakeBorder(pixels, 0, odd[0], 0, odd[1], cv2.BORDER_REPLICATE)
         # Interpolating halfway between two pixels is their average.
@@ -57,7 +57,7 @@ def resample(pixels: Pixels, to_source: Array, size: tuple[int, int]) -> Pixels:
     return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
 
-def _needed(pixels: Pixels, to_source: Array, size: tuple[int, int], margin_px: int) -> tuple[Pixels, Array]:
+def _crop_to_reach(pixels: Pixels, to_source: Array, size: tuple[int, int], margin_px: int) -> tuple[Pixels, Array]:
     """The part of the picture that the map reaches, and the map into that part."""
     corners = to_source[:2] @ [[0, size[0], 0, size[0]], [0, 0, size[1], size[1]], [1, 1, 1, 1]]
     left, top = (corners.min(axis=1) - margin_px).clip(0, np.subtract(size_of(pixels), 1)).astype(int)

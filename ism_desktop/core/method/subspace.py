@@ -101,8 +101,8 @@ class ImprovedSubspace:
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Samples are the rows of `X`. `y` is 1 for a defective one and 0 for a good one; without it, all are good."""
-        samples = _table(X)
-        defective = _labels(np.zeros(len(samples)) if y is None else y, len(samples))
+        samples = _checked_samples(X)
+        defective = _checked_labels(np.zeros(len(samples)) if y is None else y, len(samples))
         return self.fit_exactly(Spectrum.of_samples(samples[~defective]), samples[defective])
 
     def fit_exactly(self, good: Spectrum, defects: Array) -> Self:
@@ -151,12 +151,12 @@ class ImprovedSubspace:
 
     def score_samples(self, X: ArrayLike) -> Array:
         """Equation 6: the sine of each sample's angle to the subspace, from 0 to 1. Higher is worse."""
-        return sine(energy(unit(_table(X)) @ self.basis_))
+        return sine(energy(unit(_checked_samples(X)) @ self.basis_))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The AUC, by which the paper chooses `eta` and `c`."""
         scores = self.score_samples(X)
-        defective = _labels(y, len(scores))
+        defective = _checked_labels(y, len(scores))
         if not defective.any():
             raise ValueError("the AUC needs at least one defective sample")
         return auroc(scores[~defective], scores[defective])
@@ -178,14 +178,14 @@ class ImprovedSubspace:
         return Tags(estimator_type=None, target_tags=TargetTags(required=False))
 
 
-def _table(samples: ArrayLike) -> Array:
+def _checked_samples(samples: ArrayLike) -> Array:
     table = np.asarray(samples)
     if table.ndim != 2 or not table.size or table.dtype.kind not in "biuf" or not np.isfinite(table).all():
         raise ValueError("samples must be a table of finite numbers with at least one row")
     return table if table.dtype == np.float32 else table.astype(np.float64, copy=False)
 
 
-def _labels(y: ArrayLike, count: int) -> Array:
+def _checked_labels(y: ArrayLike, count: int) -> Array:
     labels = np.asarray(y)
     if labels.shape != (count,) or not np.isin(labels, (0, 1)).all() or labels.all():
         raise ValueError("y must give each sample 0 (good) or 1 (defective), and at least one must be good")

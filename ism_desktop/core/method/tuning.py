@@ -105,7 +105,7 @@ def tune(good: LeftOut, defects: Sequence[Defect], progress: Progress = silent) 
         validations += try_choices(good, defects, choices)
         if auroc(validations[0].good, validations[0].defects) > 1 - _LEAST_GAIN:
             break  # Nothing can beat the prior by enough.
-    by_part = np.array([np.bincount(parts, placements(t.good, t.defects)) / np.bincount(parts) for t in validations])
+    by_part = np.array([np.bincount(parts, placements(v.good, v.defects)) / np.bincount(parts) for v in validations])
     gains = by_part - by_part[0]
     sure_gains = gains.mean(axis=1) - 2 * gains.std(axis=1, ddof=1) / np.sqrt(gains.shape[1])
     return validations[int(sure_gains.argmax())] if sure_gains.max() > _LEAST_GAIN else validations[0]
