@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from ism_desktop.core.records import Frame
 from ism_desktop.storage.history import queries
 from ism_desktop.storage.history.database import history_folder, reading
 from ism_desktop.storage.pictures import encode_png
@@ -19,6 +20,15 @@ from ism_desktop.storage.pictures import encode_png
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real pictures in ../shared/data are absent")
+
+CLEAR = 8
+"""Another processor or rounding moves a score by up to about five points, so a test may rely on a single part's
+verdict only if its score is this far from the limit. Parts that lie nearer are judged by a rate or a median."""
+
+
+def margins(inspector, pictures):
+    """Each picture's score less the limit. A FAULT gives NaN, which fails any comparison."""
+    return np.array([inspector.inspect(Frame("", pixels)).score - inspector.limit for pixels in pictures])
 
 
 def save(path, pixels):

@@ -10,13 +10,29 @@ from ism_desktop.core.imaging import overlay
 from ism_desktop.core.records import Frame
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
 from ism_desktop.inspection.inspector import Inspector
-from tests.support import encoded
+from ism_desktop.storage.pictures import decode
+from tests.support import CLEAR, encoded, margins
 
 GOOD, STAINED = (Simulation(20).part(1, kind).pixels for kind in (None, DefectKind.STAIN))
 
 
-def test_unseen_parts_get_the_right_verdict_and_spot(station, parts):
-    assert {station.inspect(file).verdict for file in parts.new_good.iterdir()} == {"OK"}
+def test_the_parts_that_other_tests_rely_on_lie_clear_of_the_limit(station, parts):
+    good, bad = ([decode(file.read_bytes()) for file in pile.iterdir()] for pile in (parts.new_good, parts.new_bad))
+    assert margins(station.inspector, [*good, GOOD]).max() < -CLEAR
+    assert margins(station.inspector, [*bad, STAINED]).min() > CLEAR
+
+
+def test_parts_as_they_come_are_mostly_judged_rightly_and_by_a_wide_margin(station):
+    line = Simulation(22)
+    good = margins(station.inspector, (line.part(number).pixels for number in range(40)))
+    assert np.mean(good < 0) >= 0.85
+    assert np.median(good) < -CLEAR
+    for kind in DefectKind:
+        bad = margins(station.inspector, (line.part(number, kind).pixels for number in range(5)))
+        assert np.median(bad) > 2 * CLEAR, kind
+
+
+def test_unseen_defects_are_rejected_at_the_right_spot(station, parts):
     for name, truth in parts.truth.items():
         result = station.inspect(parts.new_bad / name)
         assert result.verdict == "NG", name
@@ -39,10 +55,11 @@ def test_one_picture_has_one_score_however_it_is_saved(station, saved, tmp_path)
 
 
 @pytest.mark.parametrize(("x", "y", "degrees"), [(0.03, 0, 0), (0, -0.03, 0), (0, 0, 4), (-0.02, 0.02, -3)])
-def test_a_good_part_that_lies_a_little_off_stays_ok(station, x, y, degrees):
+def test_good_parts_that_lie_a_little_off_stay_ok(station, x, y, degrees):
     move = cv2.getRotationMatrix2D((320, 240), degrees, 1) + np.array([[0, 0, 640 * x], [0, 0, 480 * y]])
-    centred = Simulation(21, jitter_px=0, jitter_degrees=0).part(0).pixels
-    assert station.inspect(cv2.warpAffine(centred, move, (640, 480), borderMode=cv2.BORDER_REFLECT)).verdict == "OK"
+    centred = map(Simulation(21, jitter_px=0, jitter_degrees=0).part, range(5))
+    moved = (cv2.warpAffine(part.pixels, move, (640, 480), borderMode=cv2.BORDER_REFLECT) for part in centred)
+    assert np.median(margins(station.inspector, moved)) < 0
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import ism_desktop
 from ism_desktop import Verdict
 from ism_desktop.devices.simulator.plates import Simulation
 from tests.rigs.scattered import plate, scattered, with_neighbour, with_piece
+from tests.support import CLEAR, margins
 
 LINE = Simulation(3)
 
@@ -53,8 +54,11 @@ def test_a_part_with_another_partly_in_view_is_not_ok(aligned, unseen, share):
 
 
 def test_a_defect_stays_ng_beside_a_loose_piece(aligned):
-    burnt = cv2.circle(plate(LINE, 50), (100, 140), 30, (20, 20, 20, 255), cv2.FILLED)
-    alone = scattered(burnt, 50, furnished=True)
+    marked = plate(LINE, 50)
+    for left in range(70, 140, 14):
+        cv2.line(marked, (left, 100), (left + 20, 180), (200, 30, 20, 255), 4)
+    alone = scattered(marked, 50, furnished=True)
+    assert margins(aligned.inspector, [alone])[0] > CLEAR
     verdicts = [aligned.inspect(pixels).verdict for pixels in (alone, with_piece(alone, 0, 10, 60, 150)[0])]
     assert verdicts == [Verdict.NG, Verdict.NG]
 

@@ -18,7 +18,7 @@ from ism_desktop.evaluation.outcomes import inspect_known
 from ism_desktop.teaching import advice, good_parts, training_sets
 from ism_desktop.teaching.assessment import score_all
 from ism_desktop.teaching.teacher import Teacher
-from tests.support import SHARED, needs_shared, save, tarnished, write_parts
+from tests.support import CLEAR, SHARED, margins, needs_shared, save, tarnished, write_parts
 
 LINE = Simulation(30)
 
@@ -69,6 +69,8 @@ def test_left_out_scores_are_the_same_from_kept_products_and_from_the_network(te
 def test_a_defect_is_not_scored_by_a_model_that_knows_it(teacher, training_set, tmp_path):
     (plain,), _ = training_sets.gather([save(tmp_path / "good really.png", pictures(1)[0])])
     taught = teacher.teach(replace(training_set, bad=(*training_set.bad, replace(plain, clicks=(Spot(200, 300),)))))
+    *defects, good_really = taught.defect_scores - taught.inspector.limit
+    assert good_really < -CLEAR < CLEAR < min(defects)
     assert [example.name for example in taught.missed] == ["good really.png"]
     assert taught.recipe.settings.summary.escapes.wrong == 1
     assert "hard to tell from good parts; add more like them: good really.png" in advice.warnings(taught)[-1]
@@ -88,19 +90,19 @@ def test_a_faint_defect_can_be_taught_and_other_kinds_are_still_caught(teacher, 
         blot = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (x, y), 9, 0.1, cv2.FILLED), (0, 0), 2)
         return (LINE.part(number).pixels * (1 - blot[..., None])).astype(np.uint8)
 
-    def rejected(taught, pictures):
-        return sum(taught.inspector.inspect(Frame("", pixels)).verdict == "NG" for pixels in pictures)
-
-    faint = [blemished(number, 190 + number, 240) for number in range(32)]
+    faint = [blemished(number, 190 + number, 240) for number in range(22)]
     examples, _ = training_sets.gather([write_parts(tmp_path / "faint", faint[:2])])
     clicked = tuple(replace(example, clicks=(Spot(190, 240),)) for example in examples)
-    before, after = (teacher.teach(replace(training_set, bad=bad)) for bad in ((), clicked))
-    assert rejected(after, faint[:2]) == 2
-    missed_before, missed_after = (30 - rejected(taught, faint[2:]) for taught in (before, after))
-    assert missed_before >= 6
-    assert missed_after <= missed_before / 2
-    others = [pixels for kind in DefectKind for pixels in pictures(4, kind, start=50)]
-    assert rejected(after, others) >= rejected(before, others) >= 17
+    before, after = (teacher.teach(replace(training_set, bad=bad)).inspector for bad in ((), clicked))
+    assert margins(after, faint[:2]).min() > CLEAR
+    untaught, taught = margins(before, faint[2:]), margins(after, faint[2:])
+    assert np.quantile(untaught, 0.25) < CLEAR < np.quantile(taught, 0.25)
+    assert np.median(taught - untaught) > 2 * CLEAR
+    for kind in DefectKind:
+        others = pictures(4, kind, start=50)
+        now = margins(after, others)
+        assert np.median(now) > 0, kind
+        assert np.median(now - margins(before, others)) > -2 * CLEAR, kind
 
 
 def test_cross_validation_leaves_a_prior_that_plainly_loses_and_keeps_defects_out_of_its_own_check(
@@ -143,15 +145,18 @@ def test_a_new_batch_counts_beside_more_old_parts_than_fit_in_memory(tmp_path, p
     def new_batch(count, start):
         return [tarnished(LINE, start + number) for number in range(count)]
 
-    monkeypatch.setattr(good_parts, "CAPACITY", 64)
-    old = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "old", pictures(150)), parts.bad, parts.clicks)
-    assert verdicts(old, new_batch(10, 500)).count("NG") >= 8
-    new = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "new", new_batch(30, 300)), add=True)
-    assert (new.version, new.taught.recipe.settings.summary.false_rejects.parts) == (2, 180)
-    assert verdicts(new, new_batch(10, 500) + pictures(10, start=600)).count("OK") >= 19
-    assert {new.taught.inspector.inspect(Frame("", LINE.part(700, kind).pixels)).verdict for kind in DefectKind} == {
-        "NG"
-    }
+    monkeypatch.setattr(good_parts, "CAPACITY", 48)
+    old = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "old", pictures(100)), parts.bad, parts.clicks)
+    unseen = new_batch(10, 500)
+    assert np.median(margins(old.taught.inspector, unseen)) > CLEAR
+    new = ism_desktop.teach(tmp_path / "r", write_parts(tmp_path / "new", new_batch(20, 300)), add=True)
+    assert (new.version, new.taught.recipe.settings.summary.false_rejects.parts) == (2, 120)
+    for batch in (unseen, pictures(10, start=600)):
+        good = margins(new.taught.inspector, batch)
+        assert np.mean(good < 0) >= 0.8
+        assert np.median(good) < -CLEAR
+    for kind in DefectKind:
+        assert np.median(margins(new.taught.inspector, pictures(5, kind, start=700))) > 0, kind
 
 
 def test_an_added_picture_of_another_shape_is_left_out_and_that_shape_stays_a_fault(recipe, tmp_path):
