@@ -130,7 +130,7 @@ def new_batch(teacher, work, _):
         training_set = TrainingSet(old[:count], simulated_defects(line, work / "bad", 5))
         for name, each in (
             ("before", training_set),
-            ("after", training_sets.add(training_set, training_sets.Pile.GOOD, batch, 1)),
+            ("after", training_sets.add(replace(training_set, batch=1), training_sets.Pile.GOOD, batch)),
         ):
             start = time.perf_counter()
             taught = teacher.teach(each)

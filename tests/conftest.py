@@ -26,6 +26,15 @@ settings.load_profile("quick")
 _PLAINLY_GOOD = 0, 1, 3, 5, 6, 7, 8, 10, 12, 13, 14, 19
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_home(tmp_path_factory):
+    """Teaching writes to the audit log, also in the fixtures that are made before any test has its data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ISM_DESKTOP_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("ISM_DESKTOP_PIN", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has its own data folder. The weights' cache is the user's, so they are fetched only once."""

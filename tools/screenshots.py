@@ -12,9 +12,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from ism_desktop.core.pin import hash_pin
 from ism_desktop.core.records import Box
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
-from ism_desktop.session.access import hash_pin
 from tests.rigs.hands import Hands
 from tests.support import ROOT
 

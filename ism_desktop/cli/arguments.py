@@ -115,6 +115,9 @@ def _add_teaching_flags(teach: argparse.ArgumentParser) -> None:
     teach.add_argument("--empty", type=Path, metavar="DIR", help="pictures of the empty belt, for the trigger")
     teach.add_argument("--zone", type=_box, metavar="X,Y,W,H", help="where the automatic trigger watches")
     teach.add_argument("--add", action="store_true", help="keep the latest version's pictures and add these")
+    teach.add_argument("--who", default="", metavar="NAME", help="who answers for it (default: this account)")
+    teach.add_argument("--why", default="", metavar="TEXT", help="the reason, kept with the version and in the log")
+    teach.epilog = "Where the engineer's PIN is needed, it is asked for, or taken from ISM_DESKTOP_PIN."
     later = teach.add_argument_group("settings, which later versions keep")
     for flag, meaning in (("--region", "inspect only here"), ("--ignore", "never inspect here")):
         explained = f"{meaning}; may be repeated; 'none' clears"

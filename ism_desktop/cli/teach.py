@@ -1,6 +1,10 @@
 """`ism-desktop teach`."""
 
 import argparse
+import contextlib
+import getpass
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,6 +31,9 @@ def run(options: argparse.Namespace) -> int:
             align=options.align,
             detail=options.detail,
             rule=options.rule,
+            who=options.who,
+            why=options.why,
+            pin=_ask_for_pin,
             progress=progress,
         )
     for note in saved.notes:
@@ -36,6 +43,16 @@ def run(options: argparse.Namespace) -> int:
     backend = saved.taught.recipe.settings.summary.backend
     print(f"Saved {options.recipe} as version {saved.version}, taught on {backend}.", saved, sep="\n")
     return 0
+
+
+def _ask_for_pin() -> str:
+    """Never from a flag, which other users could read in the list of processes."""
+    if given := os.environ.get("ISM_DESKTOP_PIN"):
+        return given
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        with contextlib.suppress(EOFError):
+            return getpass.getpass("\nThis version needs the engineer's PIN: ")
+    return ""
 
 
 def _write_review(ranking: Sequence[Ranked], path: Path) -> None:

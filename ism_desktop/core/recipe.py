@@ -16,6 +16,7 @@ from ism_desktop.core.records import MAX_PX, TYPICAL_SCORE, Array, Box, Spot
 from ism_desktop.core.tracking.belt import Belt
 
 _MOST_BATCHES = 1_000_000
+_YEAR_3000_S = 32_503_680_000
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,31 @@ class TrainingSet:
     zone: Box | None = None
     """Where the automatic trigger watches, if not the whole picture."""
     camera: CameraSetup | None = None
+    follows: int | None = None
+    """The recipe's latest version when editing began: 0 if it had none, and None if that is not known."""
+    batch: int = 0
+    """The batch that good pictures join when they are added."""
 
     @property
     def examples(self) -> tuple[Example, ...]:
         return self.good + self.bad + self.unsorted + self.empty
+
+
+@dataclass(frozen=True)
+class VersionRecord:
+    """Who saved a version, when and why, and how it compared with the one before."""
+
+    who: str
+    time: float
+    why: str
+    comparison: tuple[str, ...] = ()
+    risks: tuple[str, ...] = ()
+    restores: int | None = None
+    """The earlier version that this is a copy of."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.time < _YEAR_3000_S:
+            raise ValueError("the time of saving is out of range")
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,12 @@
 """The optional PIN that guards limits, recipes and settings."""
 
-import hashlib
-import hmac
-import re
-import secrets
-
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
+from ism_desktop.core.pin import pin_matches
 from ism_desktop.core.records import clock
 from ism_desktop.station.station import Station
 
 _OPEN_S, _TRIES, _BARRED_S = 300.0, 5, 30.0
-
-
-def hash_pin(pin: str) -> str:
-    if not re.fullmatch("[0-9]{4,12}", pin):
-        raise Refusal(tr("A PIN has 4 to 12 digits."))
-    salt = secrets.token_hex(16)
-    return f"scrypt:{salt}:{_digest(pin, salt)}"
-
-
-def _digest(pin: str, salt: str) -> str:
-    return hashlib.scrypt(pin.encode(errors="replace"), salt=salt.encode(), n=2**14, r=8, p=1).hex()
 
 
 class Access:
@@ -47,8 +32,7 @@ class Access:
     def unlock(self, pin: str) -> None:
         if clock() < self._barred_until:
             raise Refusal(tr("Too many wrong PINs. Wait half a minute."))
-        _, salt, digest = [*self._station.settings.pin.split(":"), "", ""][:3]
-        if not hmac.compare_digest(_digest(pin, salt).encode(), digest.encode(errors="replace")):
+        if not pin_matches(pin, self._station.settings.pin):
             self._failures += 1
             self._barred_until = 0 if self._failures % _TRIES else clock() + _BARRED_S
             self._station.recorder.note("wrong PIN")

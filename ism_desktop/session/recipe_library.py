@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
-from ism_desktop.core.progress import Progress
-from ism_desktop.core.recipe import RecipeSettings
+from ism_desktop.core.recipe import RecipeSettings, VersionRecord
 from ism_desktop.session.access import Access
 from ism_desktop.session.backend import LazyBackend
 from ism_desktop.session.messages import Messages
@@ -21,6 +20,8 @@ from ism_desktop.storage.documents import TooNew
 from ism_desktop.storage.files import rename, unused_path
 from ism_desktop.storage.recipes import archive, recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
+from ism_desktop.teaching import service
+from ism_desktop.teaching.authority import Signature
 from ism_desktop.teaching.loading import OpenRecipe, load
 
 _VERSIONS_LISTED = 100
@@ -30,6 +31,7 @@ _VERSIONS_LISTED = 100
 class Version:
     number: int
     saved_at: float
+    record: VersionRecord | None
     settings: RecipeSettings | None
     """None if it is damaged or too new."""
     too_new: bool = False
@@ -91,17 +93,19 @@ class RecipeLibrary:
     def go_back(self, path: Path, version: int, name: str = "", reason: str = "") -> None:
         """As a new version, so that nothing is lost and the latest is always the one in use."""
 
-        def restore(progress: Progress) -> int:
-            folder = RecipeFolder(path)
-            return folder.save(folder.load(version), folder.load_training_set(version), progress)
-
-        def restored(_: int) -> None:
-            self._done("version restored", f"{path.name} version {version}. {reason}".strip(), name.strip())
+        def restored(notes: list[str]) -> None:
+            self._messages.tell(tr("Done."))
+            self._messages.warn(notes)
+            self.refresh()
             self._reopen(path, path)
 
         self._require_idle(path, may_run=True)
         self._access.require_signature(name, reason)
-        self._files.submit(restore, restored)
+        signature = Signature(name.strip() or self._access.who, reason, unlocked=True)
+        self._teaching.submit(
+            lambda progress: service.go_back(path, version, signature, self._backend.ready(progress), progress),
+            restored,
+        )
 
     def rename(self, path: Path, name: str) -> None:
         self._require_idle(path, may_run=False)
@@ -147,8 +151,8 @@ class RecipeLibrary:
         if self._station.recipe and self._station.recipe.folder.path == old:
             self.open(new)
 
-    def _done(self, event: str, detail: str, who: str = "") -> None:
-        self._station.recorder.note(event, detail, who or self._access.who)
+    def _done(self, event: str, detail: str) -> None:
+        self._station.recorder.note(event, detail, self._access.who)
         self._messages.tell(tr("Done."))
         self.refresh()
 
@@ -160,8 +164,9 @@ def _entries(others: set[Path]) -> tuple[Entry, ...]:
 
 
 def _version(folder: RecipeFolder, number: int) -> Version:
-    saved_at = folder.version_folder(number).stat().st_mtime
+    record = folder.load_record(number)
+    saved_at = record.time if record else folder.version_folder(number).stat().st_mtime
     try:
-        return Version(number, saved_at, folder.load_settings(number))
+        return Version(number, saved_at, record, folder.load_settings(number))
     except Refusal as error:
-        return Version(number, saved_at, None, isinstance(error, TooNew))
+        return Version(number, saved_at, record, None, isinstance(error, TooNew))

@@ -1,6 +1,5 @@
 """Puts the window's services together, and starts and stops them. For the window's thread, which calls `poll` often."""
 
-from functools import partial
 from pathlib import Path
 
 from ism_desktop.core.records import clock
@@ -10,7 +9,6 @@ from ism_desktop.session.alerts import Alerts
 from ism_desktop.session.backend import LazyBackend
 from ism_desktop.session.camera_list import CameraList
 from ism_desktop.session.connection_tests import ConnectionTests
-from ism_desktop.session.demo import teach_demo
 from ism_desktop.session.displayed_part import DisplayedPart
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.part_check import PartCheck
@@ -29,7 +27,7 @@ from ism_desktop.session.worker import Workers
 from ism_desktop.station.station import Station
 from ism_desktop.storage import window_state
 from ism_desktop.storage.settings import read_settings
-from ism_desktop.teaching.demo import demo_folder, is_demo
+from ism_desktop.teaching.demo import demo_folder, is_demo, teach_demo
 from ism_desktop.teaching.loading import OpenRecipe
 
 CLOSING_S = 1.5
@@ -139,7 +137,8 @@ class Session:
     def run_demo(self) -> None:
         self.station.require_stopped()
         self.workers.teaching.submit(
-            partial(teach_demo, self.backend), lambda _: self.library.open(demo_folder(), self.start)
+            lambda progress: teach_demo(self.backend.ready(progress), progress),
+            lambda _: self.library.open(demo_folder(), self.start),
         )
 
     def close(self) -> bool:

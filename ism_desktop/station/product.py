@@ -14,6 +14,7 @@ from ism_desktop.station.monitor import Monitor
 from ism_desktop.station.recording.recorder import Recorder
 from ism_desktop.storage.history import queries
 from ism_desktop.storage.history.database import reading
+from ism_desktop.storage.recipes.station_recipes import note_use
 from ism_desktop.storage.settings import StationSettings
 from ism_desktop.teaching.loading import OpenRecipe
 
@@ -39,6 +40,7 @@ def prepare_product(
     recipe: OpenRecipe, before: Product | None, settings: StationSettings, recorder: Recorder
 ) -> Product:
     """It reads the history, so it is done before the command that puts it on the line."""
+    note_use(recipe.folder.path)
     kept = before.counters if before and before.is_made_by(recipe) else None
     return Product(recipe, kept or _counters_so_far(recipe, settings, recorder), _monitor(recipe, settings, recorder))
 

@@ -24,19 +24,19 @@ def warnings(taught: Taught, ranked_on_screen: bool = False) -> list[str]:
     unsorted = {example.sha256 for example in taught.training_set.unsorted}
     labelled = [ranked for ranked in taught.ranking if ranked.example.sha256 not in unsorted]
     if aside := [ranked.example for ranked in labelled if ranked.set_aside]:
-        notes.append(tr("These good pictures look defective and were not learned from: {}.").format(_names(aside)))
+        notes.append(tr("These good pictures look defective and were not learned from: {}.").format(names(aside)))
     odd = [r.example for r in labelled if not passes(r.score, settings.limit) and not r.set_aside]
     if odd and not ranked_on_screen:
-        notes.append(tr("These good pictures look unusual; check that they are good: {}.").format(_names(odd)))
+        notes.append(tr("These good pictures look unusual; check that they are good: {}.").format(names(odd)))
     texts = {
         Flaw.FOREIGN: tr("These pictures seem to be of another product or camera: {}."),
         Flaw.GLARE: tr("These pictures have more glare than the others: {}."),
         Flaw.BLUR: tr("These pictures are blurred: {}."),
     }
-    notes += [text.format(_names(taught.flawed[flaw])) for flaw, text in texts.items() if flaw in taught.flawed]
+    notes += [text.format(names(taught.flawed[flaw])) for flaw, text in texts.items() if flaw in taught.flawed]
     if taught.missed:
         notes.append(
-            tr("These defects are hard to tell from good parts; add more like them: {}.").format(_names(taught.missed))
+            tr("These defects are hard to tell from good parts; add more like them: {}.").format(names(taught.missed))
         )
     view = settings.view
     if any(e.clicks for e in taught.missed) and view.shrink >= _SHRINK_THAT_HIDES and view.framing.detail < MAX_DETAIL:
@@ -95,6 +95,6 @@ def outcome(taught: Taught) -> list[str]:
     ]
 
 
-def _names(examples: Sequence[Example]) -> str:
+def names(examples: Sequence[Example]) -> str:
     rest = f" (+{len(examples) - _NAMES_SHOWN})" if len(examples) > _NAMES_SHOWN else ""
     return ", ".join(example.name for example in examples[:_NAMES_SHOWN]) + rest

@@ -63,16 +63,19 @@ def gather(paths: Sequence[Path], progress: Progress = silent) -> tuple[list[Exa
     return examples, notes
 
 
-def add(training_set: TrainingSet, pile: Pile, examples: Iterable[Example], batch: int = 0) -> TrainingSet:
+def add(training_set: TrainingSet, pile: Pile, examples: Iterable[Example]) -> TrainingSet:
     """Put pictures on a pile. A picture is on one pile, once: its newest label counts, and its clicks add up."""
+    # A later batch weighs more and is never doubted, which only a picture that somebody has called good deserves.
+    batch = training_set.batch if pile is Pile.GOOD else 0
     if pile is Pile.UNSORTED:  # A label that was given is worth more than none.
         labelled = {example.sha256 for example in training_set.good + training_set.bad}
         examples = [example for example in examples if example.sha256 not in labelled]
     kept = {example.sha256: example for example in pile.of(training_set)}
     for example in examples:
-        earlier = kept[example.sha256].clicks if example.sha256 in kept else ()
-        clicks = tuple(dict.fromkeys(earlier + example.clicks)) if pile is Pile.BAD else ()
-        kept[example.sha256] = replace(example, clicks=clicks, batch=batch, defect=example.defect * (pile is Pile.BAD))
+        earlier = kept.get(example.sha256, example)
+        clicks = tuple(dict.fromkeys(earlier.clicks + example.clicks)) if pile is Pile.BAD else ()
+        defect = (example.defect or earlier.defect) if pile is Pile.BAD else ""
+        kept[example.sha256] = replace(example, clicks=clicks, batch=batch, defect=defect)
     return _with_pile(remove(training_set, kept.values()), pile, kept.values())
 
 
@@ -102,6 +105,18 @@ def in_order(examples: Sequence[Example]) -> list[Example]:
     return sorted(examples, key=lambda example: (example.batch, counting_key(example.name)))
 
 
+def in_teaching_order(training_set: TrainingSet, last: TrainingSet | None) -> TrainingSet:
+    """The last version's pictures as it had them, and then the new ones by name.
+
+    The order decides the folds, so it must not depend on which picture somebody happened to add first.
+    """
+    for pile in (Pile.GOOD, Pile.BAD, Pile.UNSORTED):
+        new = {example.sha256: example for example in pile.of(training_set)}
+        old = [new.pop(example.sha256) for example in pile.of(last or TrainingSet()) if example.sha256 in new]
+        training_set = _with_pile(training_set, pile, old + sorted(new.values(), key=lambda e: counting_key(e.name)))
+    return training_set
+
+
 def deciding_sizes(examples: Sequence[Example]) -> list[tuple[int, int]]:
     """The first batch's if it has one size: a stray picture added later must not make other shapes acceptable."""
     earliest = min((example.batch for example in examples), default=0)
@@ -116,16 +131,14 @@ def reference_picture(training_set: TrainingSet) -> Example | None:
     return next((example for example in examples if training_set.framing.align or example.size == usual[0][0]), None)
 
 
-def next_batch(training_set: TrainingSet) -> int:
-    return max((example.batch for example in training_set.good + training_set.unsorted), default=-1) + 1
-
-
 def continued(folder: RecipeFolder, version: int) -> TrainingSet:
     """A version's training set, as the start of the next version.
 
     Scores shift between versions, so a limit that was set by hand goes on as the false-reject rate that it gave.
     """
     training_set = folder.load_training_set(version)
+    last_batch = max((example.batch for example in training_set.good + training_set.unsorted), default=-1)
+    training_set = replace(training_set, follows=version, batch=last_batch + 1)
     if training_set.rule.by_hand is None:
         return training_set
     return replace(training_set, rule=LimitRule(false_rejects=folder.load_settings(version).summary.tail_rate))

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from ism_desktop.core.errors import Refusal
+from ism_desktop.core.pin import hash_pin
 from ism_desktop.core.records import clock
 from ism_desktop.core.source_choice import SourceChoice, SourceKind
 from ism_desktop.devices.simulator.plates import Simulation
 from ism_desktop.session import displayed_part
-from ism_desktop.session.access import hash_pin
 from ism_desktop.session.session import Session
 from ism_desktop.storage.logs import start_logging
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder

@@ -48,7 +48,11 @@ def test_recipes_are_renamed_duplicated_exported_imported_numbered_and_taken_bac
     hands.press(page.back_button)
     hands.answer("Kim", "too strict")
     hands.until(lambda: hands.station.recipe.version == 3)
-    hands.until(lambda: "version restored: Cap 1.5 3 version 1. too strict" in audit_events())
+    logged = "version restored: Cap 1.5 3 version 1, as version 3. too strict Compared with version 2"
+    hands.until(lambda: any(event.startswith(logged) for event in audit_events()))
+    hands.until(lambda: page.versions.rowCount() == 3)
+    assert [page.versions.item(row, 2).text() for row in (0, 1)] == ["Kim\ntoo strict", ""]
+    hands.told("Kim: It goes back to version 1. too strict")
 
 
 @pytest.mark.parametrize("damage", ["cut", "picture", "no model", "not a recipe"])

@@ -8,9 +8,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QListView
 
+from ism_desktop.core.pin import hash_pin
 from ism_desktop.core.records import Spot
 from ism_desktop.devices.simulator.plates import DefectKind, Simulation
-from ism_desktop.session.access import hash_pin
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.teaching import good_parts
 from ism_desktop.ui.keypad import KeypadDialog

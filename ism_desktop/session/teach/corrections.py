@@ -18,7 +18,7 @@ from ism_desktop.storage.history import part_pictures
 from ism_desktop.storage.history.database import reading
 from ism_desktop.storage.recipes import recipe_names
 from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
-from ism_desktop.teaching import training_sets
+from ism_desktop.teaching import service
 from ism_desktop.teaching.training_sets import Pile
 
 _UNDOABLE = 200
@@ -69,9 +69,7 @@ class Corrections:
                 if not part_pictures.picture_file(database, self._recorder.folder, part.number):
                     self._recorder.keep_picture(part.number, inspection)
             example = captures.keep_capture(tr("part {}").format(part.number), pixels)
-            training_set = (
-                None if has_draft or not folder.versions() else training_sets.continued(folder, folder.latest())
-            )
+            training_set = None if has_draft or not folder.versions() else service.edit(folder.path)[0]
             return replace(example, clicks=(spot,) if spot else (), defect=defect.strip()), training_set
 
         def add(kept: tuple[Example, TrainingSet | None]) -> None:

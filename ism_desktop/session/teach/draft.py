@@ -22,7 +22,6 @@ class Draft:
     def __init__(self, name: str, training_set: TrainingSet, recipe: Path | None = None, unsaved: bool = False) -> None:
         self.name, self.training_set, self.recipe = name, training_set, recipe
         self.saved = None if unsaved else training_set
-        self._batch = training_sets.next_batch(training_set) if recipe else 0
         self._undo: deque[TrainingSet] = deque(maxlen=200)
         self._redo: list[TrainingSet] = []
 
@@ -71,7 +70,7 @@ class Draft:
         self.set(rule=LimitRule(by_hand=limit and round(min(max(limit, TYPICAL_SCORE + 0.5), 1000), 1)))
 
     def add(self, pile: Pile, examples: Sequence[Example]) -> None:
-        self.change(training_sets.add(self.training_set, pile, examples, self._batch))
+        self.change(training_sets.add(self.training_set, pile, examples))
 
     def remove(self, examples: Sequence[Example]) -> None:
         self.change(training_sets.remove(self.training_set, examples))

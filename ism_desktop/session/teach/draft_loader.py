@@ -11,8 +11,7 @@ from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.teach.editor import Begin, Editor
 from ism_desktop.session.worker import Worker
 from ism_desktop.storage.recipes import recipe_names
-from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
-from ism_desktop.teaching import training_sets
+from ism_desktop.teaching import service, training_sets
 from ism_desktop.teaching.training_sets import Pile
 
 
@@ -22,14 +21,16 @@ class DraftLoader:
 
     def open(self, recipe: Path) -> None:
         """Begin a draft of its latest version, unless the present draft is changed in the meantime."""
-        folder, draft = RecipeFolder(recipe), self._editor.draft
+        draft = self._editor.draft
 
-        def opened(training_set: TrainingSet) -> None:
+        def opened(found: tuple[TrainingSet, list[str]]) -> None:
+            training_set, notes = found
             untouched = self._editor.draft is draft and not draft.unsaved
             if untouched and (draft.recipe, draft.training_set) != (recipe, training_set):
                 self._editor.send(Begin(Draft(recipe.name, training_set, recipe)))
+                self._messages.warn(notes)
 
-        self._files.submit(lambda _: training_sets.continued(folder, folder.latest()), opened)
+        self._files.submit(lambda _: service.edit(recipe), opened)
 
     def new_recipe(self) -> None:
         self._access.require()
@@ -39,15 +40,13 @@ class DraftLoader:
     def discard_changes(self) -> None:
         """Back to the saved version, or to nothing for a new recipe. It can be undone."""
         draft = self._editor.draft
-        folder = RecipeFolder(draft.recipe) if draft.recipe else None
+        recipe = draft.recipe
 
         def gone(reason: str) -> None:
             self._begin_empty()
             self._messages.refuse(reason)
 
-        self._files.submit(
-            lambda _: training_sets.continued(folder, folder.latest()) if folder else TrainingSet(), draft.revert, gone
-        )
+        self._files.submit(lambda _: service.edit(recipe)[0] if recipe else TrainingSet(), draft.revert, gone)
 
     def add_files(self, pile: Pile, paths: Sequence[Path]) -> None:
         draft = self._editor.draft

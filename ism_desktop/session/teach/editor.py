@@ -11,8 +11,9 @@ from ism_desktop.core.progress import Progress
 from ism_desktop.session.messages import Messages
 from ism_desktop.session.teach.draft import Draft
 from ism_desktop.session.teach.fitter import Fit, Fitter
-from ism_desktop.session.teach.snapshot import EditorSnapshot, EditorState, Proposal
+from ism_desktop.session.teach.snapshot import EditorSnapshot, EditorState
 from ism_desktop.session.worker import Job, Worker
+from ism_desktop.teaching.service import Proposal
 from ism_desktop.teaching.teacher import Ranked
 from ism_desktop.teaching.training_sets import good_key
 

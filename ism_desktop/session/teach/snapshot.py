@@ -1,29 +1,16 @@
 """The teaching editor's states, and what the Teach screen sees of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from pathlib import Path
 
 from ism_desktop.core.method.folds import LEAST_PARTS
 from ism_desktop.core.recipe import Example, TrainingSet
-from ism_desktop.teaching.comparison import Comparison
+from ism_desktop.teaching.service import Proposal
 from ism_desktop.teaching.teacher import Ranked, Taught
 
 _FEW_UNSCORED = 100
-
-
-@dataclass(frozen=True, eq=False)
-class Proposal:
-    """A version that is taught and not yet saved."""
-
-    path: Path
-    training_set: TrainingSet
-    taught: Taught
-    notes: Sequence[str]
-    comparison: Comparison | None
-    """None for a recipe's first version."""
 
 
 class EditorState(StrEnum):

@@ -1,7 +1,6 @@
 """Holds the history open, and sees that whatever befalls it is accounted for: gaps, its loss, a wrong clock."""
 
 import contextlib
-import getpass
 import logging
 import math
 import sqlite3
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.records import clock
+from ism_desktop.storage.account import account
 from ism_desktop.storage.history import part_pictures, queries
 from ism_desktop.storage.history.ageing import DAY_S, HistoryClock
 from ism_desktop.storage.history.database import History, fact, is_damage, set_aside
@@ -128,9 +128,3 @@ class HistoryKeeper:
         )
         history.set_fact("incident", self.incident)
         history.note(time.time(), account(), "incident", text)
-
-
-def account() -> str:
-    with contextlib.suppress(KeyError, OSError, ImportError):  # A service may run under a number with no name.
-        return getpass.getuser()
-    return ""

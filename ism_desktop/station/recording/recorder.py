@@ -11,10 +11,11 @@ from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.part_result import Part, Purpose
 from ism_desktop.core.records import Inspection, clock
-from ism_desktop.station.recording.history_keeper import HistoryKeeper, account
+from ism_desktop.station.recording.history_keeper import HistoryKeeper
 from ism_desktop.station.recording.ledger import FileLedger
 from ism_desktop.station.recording.picture_store import PictureStore
-from ism_desktop.storage.history import part_pictures, retention
+from ism_desktop.storage.account import account
+from ism_desktop.storage.history import audit_inbox, part_pictures, retention
 from ism_desktop.storage.history.database import History, fact, history_folder, reading
 from ism_desktop.storage.settings import Retention
 
@@ -30,7 +31,7 @@ _TRIM_SHARE = 0.02
 class Recorder:
     def __init__(self, keep: Retention, stored: Stored | None = None) -> None:
         self.keep, self.folder, self.pictures = keep, history_folder(), PictureStore()
-        self._stored = stored
+        self._stored, self._inbox = stored, audit_inbox.inbox_folder()
         self._incoming: deque[tuple[Part, bool]] = deque(maxlen=_HELD)
         """Each with whether it has a picture."""
         self._unsaved: deque[tuple[Part, bool]] = deque(maxlen=_HELD)
@@ -156,6 +157,7 @@ class Recorder:
 
     def _commit(self, changes: int) -> None:
         history, parts = self.keeper.history, [part for part, _ in self._unsaved]
+        audit_inbox.take_in(history, self._inbox)
         if parts or changes:
             with self.ledger.transaction(history, parts[-1].number if parts else 0):
                 self.keeper.add_gaps(history, (part.number for part in parts))

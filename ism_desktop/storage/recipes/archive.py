@@ -23,7 +23,7 @@ FORMAT = 1
 """Of the zip's layout. The documents inside it have their own."""
 _LABEL = "archive.json"
 _MEMBER = re.compile(
-    r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?|versions/[0-9]{4,9}/(recipe\.json|lesson\.json|model\.safetensors)"
+    r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?|versions/[0-9]{4,9}/((recipe|lesson|record)\.json|model\.safetensors)"
 )
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _MOST_FILES, _MOST_SWELLING, _MOST_LABEL_BYTES = 100_000, 200, 1_000_000

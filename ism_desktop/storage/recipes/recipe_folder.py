@@ -16,13 +16,17 @@ from ism_desktop.core.imaging.preprocessing import Preprocessor
 from ism_desktop.core.method.model import Blend, Model
 from ism_desktop.core.networks.spec import NETWORKS
 from ism_desktop.core.progress import Progress, silent, tracked
-from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, TrainingSet
+from ism_desktop.core.recipe import Example, Recipe, RecipeSettings, TrainingSet, VersionRecord
 from ism_desktop.storage.documents import Damaged, DocumentKind, Plain, TooNew, only_additions
 from ism_desktop.storage.files import file_sha256, rename, scratch_name, sha256, sync_folder, write_atomically
 from ism_desktop.storage.pictures import read_bytes
 
 _MOST_PROBES = 10
 _STORED_PICTURE = re.compile(r"pictures/[0-9a-f]{64}(\.[0-9a-z]{1,5})?")
+
+
+class Overtaken(Refusal):
+    """Somebody else has saved a version first."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,10 @@ def _name_the_scale(manifest: Plain) -> Plain:
 
 
 MANIFEST = DocumentKind(_Manifest, (_name_the_scale,))
-# Format 2 added the camera's device and features. The window's state holds a training set too, and changes with it.
+# Format 2 added the camera's device and features, and the version that an edit follows.
+# The window's state holds a training set too, and changes with it.
 TRAINING_SET = DocumentKind(TrainingSet, (only_additions,))
+RECORD = DocumentKind(VersionRecord)
 
 
 def write_recipe(folder: Path, recipe: Recipe) -> None:
@@ -134,6 +140,12 @@ class RecipeFolder:
         with self._reading(version) as folder:
             return _with_examples(TRAINING_SET.read(folder / "lesson.json"), located)
 
+    def load_record(self, version: int) -> VersionRecord | None:
+        """None where it is missing or unreadable, since a version is usable without it."""
+        with suppress(Damaged, Refusal, OSError):
+            return RECORD.read(self.version_folder(version) / "record.json")
+        return None
+
     @contextmanager
     def _reading(self, version: int) -> Iterator[Path]:
         if version not in self.versions():
@@ -166,9 +178,21 @@ class RecipeFolder:
                 tr("{} exists and is not a recipe. Name a new or empty folder for the recipe.").format(self.path)
             )
 
-    def save(self, recipe: Recipe, training_set: TrainingSet, progress: Progress = silent) -> int:
-        """Add a version and return its number. It appears whole or not at all."""
+    def save(
+        self,
+        recipe: Recipe,
+        training_set: TrainingSet,
+        progress: Progress = silent,
+        record: VersionRecord | None = None,
+        after: int | None = None,
+    ) -> int:
+        """Add a version and return its number. It appears whole or not at all. This is for `teaching.service`.
+
+        Raises `Overtaken` unless `after` is still the latest version, or 0 while there is none.
+        """
         self.check_writable()
+        version = (max(self.versions(), default=0) if after is None else after) + 1
+        self._require_next(version)
         for name in ("versions", "pictures"):
             (self.path / name).mkdir(parents=True, exist_ok=True)
         for example in tracked(training_set.examples, len(training_set.examples), tr("Saving pictures"), progress):
@@ -180,8 +204,11 @@ class RecipeFolder:
             TRAINING_SET.write(
                 scratch / "lesson.json", _with_examples(training_set, lambda e: replace(e, path=_stored_name(e)))
             )
+            if record:
+                RECORD.write(scratch / "record.json", record)
             sync_folder(scratch)
-            return self._publish(scratch)
+            self._publish(scratch, version)
+            return version
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -194,18 +221,20 @@ class RecipeFolder:
             except BadPicture as error:
                 raise Refusal(f"{example.name}: {error}") from error
 
-    def _publish(self, scratch: Path) -> int:
-        while True:
-            version = max(self.versions(), default=0) + 1
-            try:
-                rename(scratch, self.version_folder(version))
-            except OSError:
-                if version not in self.versions():
-                    raise
-                continue  # Another teaching took this number first.
-            sync_folder(scratch.parent)
-            sync_folder(self.path)
-            return version
+    def _publish(self, scratch: Path, version: int) -> None:
+        # Only one rename to this name can succeed, so two teachers need no lock, even on a share.
+        try:
+            rename(scratch, self.version_folder(version))
+        except OSError:
+            self._require_next(version)
+            raise
+        sync_folder(scratch.parent)
+        sync_folder(self.path)
+
+    def _require_next(self, version: int) -> None:
+        if max(self.versions(), default=0) != version - 1:
+            text = tr("Somebody else has just saved a version of '{}', so this one was not saved. Try again.")
+            raise Overtaken(text.format(self.path.name))
 
 
 def _stored_name(example: Example) -> Path:

@@ -3,8 +3,8 @@
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.link_kinds import LinkKind
+from ism_desktop.core.pin import hash_pin
 from ism_desktop.core.source_choice import SourceChoice, TriggerMode
-from ism_desktop.session.access import hash_pin
 from ism_desktop.session.session import Session
 from ism_desktop.session.worker import Job
 from ism_desktop.station.status import Status

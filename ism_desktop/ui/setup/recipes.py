@@ -27,8 +27,8 @@ class RecipesPage(Screen):
         self._listed: object = None
         self._versions_of: Entry | None = None
         self.table = Table(tr("Recipes"), (tr("Recipe"), tr("PLC no.")), stretched=(0,))
-        titles = tr("Version"), tr("Saved"), tr("Limit"), tr("Pictures"), "η, C", "AUROC"
-        self.versions = Table(tr("Versions"), titles, stretched=(3,))
+        titles = tr("Version"), tr("Saved"), tr("Who and why"), tr("Limit"), tr("Pictures"), "η, C", "AUROC"
+        self.versions = Table(tr("Versions"), titles, stretched=(2,))
         self.add_button = Button(tr("Add a recipe"))
         self.add_button.offer(self._ways_to_add)
         self.use_button = self._for_chosen(tr("Put on the line"), self._use, "primary")
@@ -45,7 +45,7 @@ class RecipesPage(Screen):
             self.number_button,
         )
         buttons = even(self.add_button, *self._need_recipe, self.back_button)
-        self.setLayout(column((row((self.table, 4), (self.versions, 7)), 1), buttons))
+        self.setLayout(column((row((self.table, 3), (self.versions, 8)), 1), buttons))
 
     @property
     def _entry(self) -> Entry | None:
@@ -75,7 +75,8 @@ class RecipesPage(Screen):
         self.back_button.setEnabled(self.versions.currentRow() > 0)
         if entry is None:
             return tr("There are no recipes yet. Press Add a recipe to make or import one.")
-        return tr("Choose a recipe. To go back, choose one of its earlier versions.")
+        hint = tr("Choose a recipe. To go back, choose one of its earlier versions.")
+        return _story(entry.versions[self.versions.currentRow()]) or hint
 
     def _for_chosen(self, text: str, action: Callable[[Path], None], role: str = "") -> Button:
         return Button(text, lambda: action(self._entry.path) if self._entry else None, role=role)
@@ -115,8 +116,18 @@ class RecipesPage(Screen):
                 Question(self, tr("Go back to this version"), [Field(tr("Your name")), Field(tr("Reason"))], go)
 
 
+def _story(version: Version) -> str:
+    """The list has no room for a long reason."""
+    if (record := version.record) is None:
+        return ""
+    restored = tr("It goes back to version {}.").format(record.restores) if record.restores else ""
+    text = " ".join(filter(None, (restored, *record.risks, record.why)))
+    return text and f"{record.who}: {text}"
+
+
 def _cells(version: Version) -> tuple[str, ...]:
-    start = str(version.number), time.strftime("%Y-%m-%d\n%H:%M", time.localtime(version.saved_at))
+    saved = time.strftime("%Y-%m-%d\n%H:%M", time.localtime(version.saved_at))
+    start = str(version.number), saved, f"{version.record.who}\n{version.record.why}" if version.record else ""
     if version.settings is None:
         return *start, "", tr("too new") if version.too_new else tr("damaged"), "", ""
     summary = version.settings.summary

@@ -74,11 +74,7 @@ class TeachScreen(Screen):
         def proposed() -> None:
             proposal = self._editor.snapshot.proposal
             stops_line = proposal and self._session.station.running and self._session.approval.replaced_by(proposal)
-            if (
-                proposal
-                and proposal.comparison is None
-                and not (self._session.approval.needs_pin(proposal) or stops_line)
-            ):
+            if proposal and not (proposal.follows or self._session.approval.needs_pin(proposal) or stops_line):
                 self._session.approval.save_and_use(self._saved)
             elif proposal:
                 self.show_step("saving")

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout
 from ism_desktop.core.i18n import tr
 from ism_desktop.core.recipe import Example
 from ism_desktop.session.session import Session
-from ism_desktop.session.teach.snapshot import Proposal
 from ism_desktop.teaching.comparison import Pair
+from ism_desktop.teaching.service import Proposal
 from ism_desktop.ui.controls import Action, Button, Field, label
 from ism_desktop.ui.keypad import KeypadDialog
 from ism_desktop.ui.layout import column, even, panel, row
@@ -53,7 +53,7 @@ class SavingStep(Step):
         assert proposal is not None
         if proposal is not self._shown:
             self._fill(proposal)
-        risks, access = proposal.comparison.risks if proposal.comparison else [], self.session.access
+        risks, access = proposal.risks, self.session.access
         needs_pin = self.session.approval.needs_pin(proposal)
         self.name.setVisible(bool(risks) and not access.has_pin)
         self.reason.setVisible(bool(risks))
@@ -70,7 +70,7 @@ class SavingStep(Step):
             step = tr("Both versions have judged the same pictures. If the new one is better, press Save and use.")
         other = self.session.approval.replaced_by(proposal)
         change = [tr("This takes '{}' off the line.").format(other)] if other else []
-        return Prompt(" ".join([*change, *risks, step]))
+        return Prompt(" ".join(filter(None, [*change, proposal.merge_note, *risks, step])))
 
     def _fill(self, proposal: Proposal) -> None:
         self._shown, comparison = proposal, proposal.comparison
