@@ -231,11 +231,11 @@ def fixture(recipe, work, count=200):
 _SAVER = """
 import sys
 from pathlib import Path
-from ism_desktop.storage.recipes import RecipeFolder
+from ism_desktop.storage.recipes.recipe_folder import RecipeFolder
 from ism_desktop.storage.settings import StationSettings
 from ism_desktop.storage.settings import write_settings
 source, target = RecipeFolder(Path(sys.argv[1])), RecipeFolder(Path(sys.argv[2]))
-recipe, lesson = source.load(1), source.load_lesson(1)
+recipe, lesson = source.load(1), source.load_training_set(1)
 sys.stdin.readline()
 while True:
     print(target.save(recipe, lesson), flush=True)
