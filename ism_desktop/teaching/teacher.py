@@ -116,11 +116,6 @@ class Teacher:
         scored = score_all(self.backend, good, validation, {}, progress)
         return self._conclude(training_set, good, defects, validation, scored, belt, progress)
 
-    def forget(self) -> None:
-        """Free the cells of the good parts, which are most of teaching's memory."""
-        self._drop_fit()
-        self._measurements, self._ranked_scores = MeasurementCache(), {}
-
     def rank_rest(self, progress: Progress = silent) -> list[Ranked]:
         """Score the pictures that the latest preview did not. Cancelled, it goes on from there the next time."""
         if (good := self._good) is None or self._validation is None:

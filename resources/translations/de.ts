@@ -300,6 +300,10 @@
         <translation>Bestätigte Fehler, die sie durchlässt: {}.</translation>
     </message>
     <message>
+        <source>The defects that were confirmed in the history could not be read.</source>
+        <translation>Die im Verlauf bestätigten Fehler konnten nicht gelesen werden.</translation>
+    </message>
+    <message>
         <source>The limit is looser.</source>
         <translation>Die Grenze ist lockerer.</translation>
     </message>
@@ -346,6 +350,10 @@
     <message>
         <source>The click at {:.0f}, {:.0f} on {} is outside the inspected area. Remove the click, or change the regions and ignored areas.</source>
         <translation>Die Markierung bei {:.0f}, {:.0f} auf {} liegt außerhalb des Prüfbereichs. Entfernen Sie sie oder ändern Sie die Bereiche.</translation>
+    </message>
+    <message>
+        <source>The demo</source>
+        <translation>Die Demo</translation>
     </message>
     <message>
         <source>Photographing simulated parts</source>
@@ -840,6 +848,10 @@
         <translation>Auf der Festplatte ist zu wenig Platz für {}.</translation>
     </message>
     <message>
+        <source>{} was exported by a newer ISM Desktop. Update this PC.</source>
+        <translation>{} wurde von einem neueren ISM Desktop exportiert. Aktualisieren Sie diesen PC.</translation>
+    </message>
+    <message>
         <source>Preparing the network for this PC (once)</source>
         <translation>Das neuronale Netz wird für diesen PC vorbereitet (einmalig)</translation>
     </message>
@@ -908,6 +920,14 @@
         <translation>Das Bild enthält Werte außerhalb von 0 bis 65535. Speichern Sie es mit 8 oder 16 Bit.</translation>
     </message>
     <message>
+        <source>{} needs the network {}, which this ISM Desktop does not have. Update this PC.</source>
+        <translation>{} benötigt das Netz {}, das dieses ISM Desktop nicht hat. Aktualisieren Sie diesen PC.</translation>
+    </message>
+    <message>
+        <source>{} needs {} scales, and this ISM Desktop runs one. Update this PC.</source>
+        <translation>{} benötigt {} Auflösungsstufen, dieses ISM Desktop verarbeitet nur eine. Aktualisieren Sie diesen PC.</translation>
+    </message>
+    <message>
         <source>The file has changed since it was added. Add it again.</source>
         <translation>Die Datei wurde seit dem Hinzufügen geändert. Fügen Sie sie erneut hinzu.</translation>
     </message>
@@ -930,6 +950,10 @@
     <message>
         <source>Saving pictures</source>
         <translation>Bilder werden gespeichert</translation>
+    </message>
+    <message>
+        <source>Somebody else has just saved a version of &apos;{}&apos;, so this one was not saved. Try again.</source>
+        <translation>Jemand anderes hat soeben eine Version von &apos;{}&apos; gespeichert, daher wurde diese nicht gespeichert. Versuchen Sie es erneut.</translation>
     </message>
     <message>
         <source>give the host alone, since the port has its own setting</source>
@@ -1688,6 +1712,10 @@
         <translation>Bilder</translation>
     </message>
     <message>
+        <source>Who and why</source>
+        <translation>Wer und warum</translation>
+    </message>
+    <message>
         <source>Versions</source>
         <translation>Versionen</translation>
     </message>
@@ -1746,6 +1774,10 @@
     <message>
         <source>damaged</source>
         <translation>beschädigt</translation>
+    </message>
+    <message>
+        <source>too new</source>
+        <translation>zu neu</translation>
     </message>
     <message>
         <source>Good: {}
@@ -2190,6 +2222,38 @@ Fehler übersehen: {}</translation>
     <message>
         <source>Nothing in view has changed, so the camera may be frozen. Wave a hand in view and try again.</source>
         <translation>Im Bild hat sich nichts geändert, die Kamera könnte eingefroren sein. Bewegen Sie eine Hand durchs Bild und versuchen Sie es erneut.</translation>
+    </message>
+    <message>
+        <source>Another version was saved meanwhile. Press Check and save to go on from it.</source>
+        <translation>Inzwischen wurde eine andere Version gespeichert. Drücken Sie Prüfen und speichern, um auf ihr aufzubauen.</translation>
+    </message>
+    <message>
+        <source>This could not be written to the audit log. {}</source>
+        <translation>Dies konnte nicht ins Protokoll geschrieben werden. {}</translation>
+    </message>
+    <message>
+        <source>It is a new recipe.</source>
+        <translation>Es ist ein neues Rezept.</translation>
+    </message>
+    <message>
+        <source>The limit is set by hand.</source>
+        <translation>Die Grenze ist von Hand gesetzt.</translation>
+    </message>
+    <message>
+        <source>Version {} was saved meanwhile, and its changes are included.</source>
+        <translation>Inzwischen wurde Version {} gespeichert; ihre Änderungen sind enthalten.</translation>
+    </message>
+    <message>
+        <source>Version {} is damaged, so this goes on from version {}. Add again what was taught since.</source>
+        <translation>Version {} ist beschädigt, daher geht es mit Version {} weiter. Fügen Sie erneut hinzu, was seither eingelernt wurde.</translation>
+    </message>
+    <message>
+        <source>It goes back to version {}.</source>
+        <translation>Sie kehrt zu Version {} zurück.</translation>
+    </message>
+    <message>
+        <source>It could not be compared with version {}.</source>
+        <translation>Der Vergleich mit Version {} war nicht möglich.</translation>
     </message>
 </context>
 </TS>

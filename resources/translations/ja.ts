@@ -300,6 +300,10 @@
         <translation>確認済みの欠陥を {} 件見逃します。</translation>
     </message>
     <message>
+        <source>The defects that were confirmed in the history could not be read.</source>
+        <translation>履歴の確認済みの欠陥を読み取れませんでした。</translation>
+    </message>
+    <message>
         <source>The limit is looser.</source>
         <translation>しきい値が緩くなります。</translation>
     </message>
@@ -346,6 +350,10 @@
     <message>
         <source>The click at {:.0f}, {:.0f} on {} is outside the inspected area. Remove the click, or change the regions and ignored areas.</source>
         <translation>位置 {:.0f}, {:.0f} のマーク（{}）が検査領域の外にあります。マークを消すか、領域を変更してください。</translation>
+    </message>
+    <message>
+        <source>The demo</source>
+        <translation>デモ</translation>
     </message>
     <message>
         <source>Photographing simulated parts</source>
@@ -840,6 +848,10 @@
         <translation>{} を保存する空き容量がありません。</translation>
     </message>
     <message>
+        <source>{} was exported by a newer ISM Desktop. Update this PC.</source>
+        <translation>{} は新しいバージョンの ISM Desktop でエクスポートされました。このPCを更新してください。</translation>
+    </message>
+    <message>
         <source>Preparing the network for this PC (once)</source>
         <translation>このPC用にニューラルネットワークを準備中（初回のみ）</translation>
     </message>
@@ -908,6 +920,14 @@
         <translation>画像に 0～65535 以外の値があります。8ビットまたは16ビットで保存してください。</translation>
     </message>
     <message>
+        <source>{} needs the network {}, which this ISM Desktop does not have. Update this PC.</source>
+        <translation>{} にはネットワーク {} が必要ですが、この ISM Desktop にはありません。このPCを更新してください。</translation>
+    </message>
+    <message>
+        <source>{} needs {} scales, and this ISM Desktop runs one. Update this PC.</source>
+        <translation>{} には {} 段階の解像度が必要ですが、この ISM Desktop は1段階のみ対応しています。このPCを更新してください。</translation>
+    </message>
+    <message>
         <source>The file has changed since it was added. Add it again.</source>
         <translation>追加後にファイルが変更されました。追加し直してください。</translation>
     </message>
@@ -930,6 +950,10 @@
     <message>
         <source>Saving pictures</source>
         <translation>画像を保存中</translation>
+    </message>
+    <message>
+        <source>Somebody else has just saved a version of &apos;{}&apos;, so this one was not saved. Try again.</source>
+        <translation>他の人が「{}」のバージョンを保存したため、このバージョンは保存されませんでした。もう一度お試しください。</translation>
     </message>
     <message>
         <source>give the host alone, since the port has its own setting</source>
@@ -1688,6 +1712,10 @@
         <translation>画像</translation>
     </message>
     <message>
+        <source>Who and why</source>
+        <translation>担当者と理由</translation>
+    </message>
+    <message>
         <source>Versions</source>
         <translation>バージョン</translation>
     </message>
@@ -1746,6 +1774,10 @@
     <message>
         <source>damaged</source>
         <translation>破損</translation>
+    </message>
+    <message>
+        <source>too new</source>
+        <translation>要更新</translation>
     </message>
     <message>
         <source>Good: {}
@@ -2190,6 +2222,38 @@ Defects missed: {}</source>
     <message>
         <source>Nothing in view has changed, so the camera may be frozen. Wave a hand in view and try again.</source>
         <translation>画像に変化がなく、カメラがフリーズしている可能性があります。視野内で手を振ってから、もう一度試してください。</translation>
+    </message>
+    <message>
+        <source>Another version was saved meanwhile. Press Check and save to go on from it.</source>
+        <translation>その間に別のバージョンが保存されました。「確認して保存」を押すと、そのバージョンから続行します。</translation>
+    </message>
+    <message>
+        <source>This could not be written to the audit log. {}</source>
+        <translation>ログに書き込めませんでした。{}</translation>
+    </message>
+    <message>
+        <source>It is a new recipe.</source>
+        <translation>新しいレシピです。</translation>
+    </message>
+    <message>
+        <source>The limit is set by hand.</source>
+        <translation>しきい値が手動で設定されています。</translation>
+    </message>
+    <message>
+        <source>Version {} was saved meanwhile, and its changes are included.</source>
+        <translation>その間にバージョン {} が保存されました。その変更も含まれています。</translation>
+    </message>
+    <message>
+        <source>Version {} is damaged, so this goes on from version {}. Add again what was taught since.</source>
+        <translation>バージョン {} が破損しているため、バージョン {} から続行します。その後に学習した内容をもう一度追加してください。</translation>
+    </message>
+    <message>
+        <source>It goes back to version {}.</source>
+        <translation>バージョン {} に戻します。</translation>
+    </message>
+    <message>
+        <source>It could not be compared with version {}.</source>
+        <translation>バージョン {} と比較できませんでした。</translation>
     </message>
 </context>
 </TS>
