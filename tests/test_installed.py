@@ -23,7 +23,7 @@ from tests.support import ROOT, python, stored_parts
 WINDOW = """
 from PySide6.QtWidgets import QApplication
 import ism_desktop
-from ism_desktop.core.wording import tr
+from ism_desktop.core.i18n import tr
 from ism_desktop.ui import theme
 theme.apply(app := QApplication())
 theme.speak("de")
