@@ -29,7 +29,7 @@ class Tickets:
         self.opened = []
 
     def open(self, context, deadline_s, tag):
-        self.opened.append(SimpleNamespace(number=tag, inspection=None, frame=None))
+        self.opened.append(SimpleNamespace(number=tag, inspection=None, frame=None, due=deadline_s))
         return self.opened[-1]
 
     def fill(self, ticket, frame):
@@ -72,3 +72,26 @@ def test_no_part_that_comes_after_a_camera_has_frozen_or_begun_to_loop_gets_a_pi
     answers, (last,) = run(monkeypatch, chance, shown), last_filmed
     assert answers[: last - 1] == list(range(1, last))
     assert answers[last:] == [None] * (PARTS - last)
+
+
+@pytest.mark.parametrize("late", range(9, 45, 3))
+@pytest.mark.parametrize("pause", [1, 3, 10])
+def test_beyond_the_stated_delay_a_plc_that_waits_for_each_result_gets_no_other_part_s(monkeypatch, late, pause):
+    clock, line, filmed = HandClock(monkeypatch, on_request), Tickets(), [0] * late
+    source = SimpleNamespace(request=lambda at: None)
+    trigger = on_request.ByPlc(line, source, InspectionContext(), Timing(1, DELAY_S))
+
+    def film(part):
+        clock.now += PERIOD_S
+        filmed.append(part)
+        seen = filmed[-1 - late]
+        trigger.see(Frame(str(seen), picture(seen), taken_at=clock.now, coding=Coding.PREDICTED, fresh_noise=False))
+
+    film(0)
+    for part in range(1, PARTS + 1):
+        trigger.pull(part, "")
+        while not line.opened[-1].frame:
+            film(part)
+        for _ in range(pause):
+            film(part)
+    assert all(each.frame.fault or each.frame.name == str(each.number) for each in line.opened)

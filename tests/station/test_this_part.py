@@ -92,13 +92,14 @@ def test_on_a_late_stream_each_part_gets_its_own_verdict_once_the_delay_is_state
 
 
 @KINDS
-def test_a_stream_that_becomes_later_than_stated_gives_no_part_another_s_pass(cell, kind):
+def test_a_stream_that_becomes_later_than_stated_gives_no_part_another_s_verdict(cell, kind):
     line = cell(kind)
     line.until_one_passes()
     line.camera.late_s = 0.7
     time.sleep(1)
     results = [line.inspect(part) for part in (broken, good) * 4]
     assert not any(result.ok for result in results[::2])
+    assert not any(result.ng for result in results[1::2])
 
 
 @pytest.mark.parametrize("trigger", ["plc", "key"])

@@ -6,7 +6,7 @@ import pytest
 import ism_desktop
 from ism_desktop import Box, Refusal
 from ism_desktop.core.recipe import TrainingSet
-from ism_desktop.devices.simulator.plates import Scene, Simulation, photograph
+from ism_desktop.devices.simulator.plates import Exposure, Simulation, photograph
 from ism_desktop.storage.captures import keep_capture
 from ism_desktop.teaching.features import plan_belt, plan_trigger
 
@@ -18,7 +18,7 @@ def pictures(shade):
     random = np.random.default_rng(0 if shade is None else 1)
     for plate in map(PLATES.plate, range(6 if shade is None else 12)):
         plates = [] if shade is None else [(replace(plate, colours=plate.colours * np.float32(shade)), 0)]
-        yield photograph(plates, Scene.drawn(random, flicker=0.3))
+        yield photograph(plates, Exposure.drawn(random, flicker=0.3))
 
 
 @pytest.mark.parametrize(("shade", "zone"), [(0.25, None), (0.33, None), (1, Box(0, 0, 80, 480))])

@@ -88,6 +88,13 @@ class OnRequest(Trigger, ABC):
             self._answer(request, replace(request.picture, fault=late if self._scene_change.changed else ""))
             self._scene_change.mark()
 
+    def _require_hold(self, hold_s: float) -> None:
+        """Of the next part to get a picture, which may have been triggered already."""
+        self._hold_s = max(self._hold_s, hold_s)
+        if (request := self._request) and request.picture is None:
+            request.ticket.due += self._hold_s - request.hold_s
+            request.hold_s = self._hold_s
+
     def _answer(self, request: _Request, picture: Frame) -> None:
         self._request = None
         self._line.fill(request.ticket, picture)
@@ -134,5 +141,5 @@ class ByPlc(OnRequest):
             # The change that was missing has come. If the camera is that much later than stated, the next part would
             # get this one's picture, so it must stay as it is for that long.
             if (lag_s := frame.taken_at - self._unchanged_at) < _LONGEST_LAG_S:
-                self._hold_s = max(self._hold_s, lag_s + _LAG_MARGIN_S)
+                self._require_hold(lag_s + _LAG_MARGIN_S)
             self._unchanged_at = -math.inf
