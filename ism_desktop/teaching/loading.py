@@ -1,11 +1,9 @@
 """Open a saved recipe for inspecting on this PC."""
 
 import logging
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 
 from ism_desktop.core.errors import Refusal
 from ism_desktop.core.i18n import tr
@@ -55,7 +53,7 @@ def load(
     Where this back end scores differently from the one that taught it, the limit would not keep its promise, so the
     version is fitted again from its own pictures. The result is kept in the data folder; the recipe is not changed.
     """
-    folder = RecipeFolder(Path(os.path.abspath(recipe)))  # noqa: PTH100 - also resolves "..", for the name
+    folder = RecipeFolder.absolute(recipe)
     version = folder.latest() if version is None else version
     stored = with_baselines(folder.load(version), folder, version, progress)
     if backend is None or backend.network != stored.settings.view.network:

@@ -1,7 +1,6 @@
 """The one way to a new version, for the window, the commands and Python: edit, propose, compare, commit."""
 
 import contextlib
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -99,7 +98,7 @@ def edit(recipe: Path) -> tuple[TrainingSet, list[str]]:
 
 def propose(recipe: Path, training_set: TrainingSet, teacher: Teacher, progress: Progress = silent) -> Proposal:
     """Teach thoroughly, together with whatever others have saved since the edit began, and compare."""
-    folder = RecipeFolder(Path(os.path.abspath(recipe)))  # noqa: PTH100 - also resolves "..", for the name
+    folder = RecipeFolder.absolute(recipe)
     folder.check_writable()
     latest = max(folder.versions(), default=0)
     current = _caught_up(folder, training_set, latest)
@@ -114,7 +113,7 @@ def propose(recipe: Path, training_set: TrainingSet, teacher: Teacher, progress:
 
 def commit(proposal: Proposal, signature: Signature, progress: Progress = silent) -> Saved:
     """Save it as the next version. Raises `Overtaken` if another was saved since it was proposed."""
-    folder, taught = RecipeFolder(Path(os.path.abspath(proposal.path))), proposal.taught  # noqa: PTH100
+    folder, taught = RecipeFolder.absolute(proposal.path), proposal.taught
     require_pin(folder.path, proposal.grounds_for_pin, signature)
     record = _record(signature, proposal.comparison, proposal.follows)
     version = folder.save(taught.recipe, taught.training_set, progress, record, after=proposal.follows)

@@ -1,5 +1,6 @@
 """A recipe's folder: pictures stored once, and numbered versions that are never changed."""
 
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -110,6 +111,11 @@ def example_bytes(example: Example) -> bytes:
 class RecipeFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+
+    @classmethod
+    def absolute(cls, path: str | os.PathLike[str]) -> "RecipeFolder":
+        """With ".." resolved too, so that the folder's name is the recipe's."""
+        return cls(Path(os.path.abspath(path)))  # noqa: PTH100
 
     def versions(self) -> list[int]:
         names = [entry.name for entry in (self.path / "versions").glob("*")]
